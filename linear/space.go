@@ -1,0 +1,65 @@
+package linear
+
+import "slices"
+
+// A space turns a row's features into what the weights multiply: the features themselves, their kernel with each
+// support vector, or the outputs of a Mark I layer.
+type space struct {
+	features int
+	supports *supports
+	layer    *layer
+}
+
+func (s *space) mapped() bool { return s.supports != nil || s.layer != nil }
+
+// size is the number of weights for each output, the bias aside.
+func (s *space) size() int {
+	switch {
+	case s.supports != nil:
+		return len(s.supports.vectors)
+	case s.layer != nil:
+		return s.layer.Units
+	}
+	return s.features
+}
+
+// project maps a checked x, reusing buffer's memory.
+func (s *space) project(buffer []float64, x Vector) Vector {
+	buffer = slices.Grow(buffer[:0], s.size())[:s.size()]
+	if s.supports != nil {
+		s.supports.evaluate(buffer, listed(x))
+	} else {
+		s.layer.respond(buffer, x)
+	}
+	return Vector{Values: buffer}
+}
+
+// score sets dst to the scores of x under w, giving no weight to features that the space lacks.
+func (s *space) score(dst []float64, w weights, x Vector) *InputError {
+	if !s.mapped() && w.score(dst, &x) {
+		return nil
+	}
+	if _, err := x.width(s.features); err != nil {
+		return err
+	}
+	var input Vector
+	if s.mapped() {
+		input = s.project(nil, x)
+	} else {
+		input = x.within(s.features)
+	}
+	if !w.score(dst, &input) {
+		return x.overflow()
+	}
+	return nil
+}
+
+func (s space) clone() space {
+	if s.supports != nil {
+		s.supports = &supports{Kernel: s.supports.Kernel, vectors: slices.Clone(s.supports.vectors)}
+	}
+	if s.layer != nil {
+		s.layer = &layer{Mark1: s.layer.Mark1, wires: s.layer.wires}
+	}
+	return s
+}
