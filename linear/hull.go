@@ -60,7 +60,7 @@ type corral[T number[T]] struct {
 	nearest []T
 	square  T // ‖nearest‖²
 
-	shortlist []int // points that were lately the worst, to try before looking at all
+	shortlist, confirmed []int // points that were lately the worst, in float64 and in T, to try before all others
 }
 
 func newCorral[T number[T]](zero T, points cloud, start mixture) *corral[T] {
@@ -161,21 +161,30 @@ func (c *corral[T]) violator(goal float64) int {
 	for j, p := range c.nearest {
 		v[j] = p.div(c.square).float()
 	}
-	worst, least := -1, c.square.mul(c.zero.of(goal))
-	confirm := func(i int) {
-		if score := c.product(c.points[i], c.nearest); less(score, least) {
-			worst, least = i, score
+	bar := c.square.mul(c.zero.of(goal))
+	if guess := c.violators([]int{c.guess(v, goal)}, bar); len(guess) > 0 {
+		return guess[0]
+	}
+	if c.confirmed = c.violators(c.confirmed, bar); len(c.confirmed) == 0 {
+		c.confirmed = c.violators(c.suspects(v), bar)
+	}
+	if len(c.confirmed) == 0 {
+		return -1
+	}
+	return c.confirmed[0]
+}
+
+// violators returns the worst few of the candidates that score below bar, worst first.
+func (c *corral[T]) violators(candidates []int, bar T) []int {
+	var found []int
+	scores := map[int]float64{}
+	for _, i := range candidates {
+		if score := c.product(c.points[i], c.nearest); less(score, bar) {
+			found, scores[i] = append(found, i), score.div(c.square).float()
 		}
 	}
-	if i := c.guess(v, goal); i >= 0 {
-		confirm(i)
-	}
-	if worst < 0 {
-		for _, i := range c.suspects(v) {
-			confirm(i)
-		}
-	}
-	return worst
+	slices.SortStableFunc(found, func(a, b int) int { return cmp.Compare(scores[a], scores[b]) })
+	return found[:min(len(found), shortlistSize/4)]
 }
 
 func (c *corral[T]) guess(v []float64, goal float64) int {
