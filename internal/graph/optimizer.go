@@ -1,0 +1,36 @@
+package graph
+
+// Method is the name of a rule that turns gradients into changes of the weights.
+type Method string
+
+// The methods. Under SGD the change is momentum × the last change − rate × gradient. AdamW shrinks
+// the weights by rate × decay at each step; the others add decay × weight to the gradient.
+const (
+	SGD      Method = "sgd"
+	Nesterov Method = "nesterov"
+	Adam     Method = "adam"
+	AdamW    Method = "adamw"
+)
+
+// Methods lists the methods.
+var Methods = []Method{SGD, Nesterov, Adam, AdamW}
+
+// Optimizer describes the update phase of a training step. The rate and the momentum (Adam's β₁)
+// are given at each step. Weights that only a sparse product reads are updated lazily: a step
+// changes just the rows that its batch used.
+type Optimizer struct {
+	Method Method
+	// Memory is Adam's β₂.
+	Memory float64
+	// Averaging, unless 0, keeps a moving average of the weights that decays by this factor.
+	Averaging float64
+	// Tuning holds what differs between parameters, by name.
+	Tuning map[string]Tuning
+}
+
+// Tuning adapts an optimiser to one parameter.
+type Tuning struct {
+	// Boost multiplies the rate; 0 stands for 1.
+	Boost float64
+	Decay float64
+}
