@@ -1,0 +1,126 @@
+package table
+
+import (
+	"bufio"
+	"bytes"
+	"cmp"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+)
+
+// A Source is one file or other origin of rows, for [Join]. It has either Text or Next.
+type Source struct {
+	// Name is what messages call it.
+	Name string
+	// Format overrides [Options].Format for Text, and describes the origin of Next.
+	Format string
+
+	// Text is a table in one of the text formats.
+	Text io.Reader
+
+	// Next returns the next row, or [io.EOF] after the last. Its values are those that [Field.Parse] takes.
+	// It may reuse the slice.
+	Next func() ([]any, error)
+	// Names names the values of Next. If it is nil, the rows are a sheet in which to look for a header.
+	Names []string
+	// Target names the column that the format marks as the label, if any.
+	Target string
+
+	// Notes go into [Table.Notes].
+	Notes []string
+	// Close, if set, is called once the reader is done with the source.
+	Close func() error
+}
+
+// An input is an open Source.
+type input struct {
+	file  *file
+	close func() error
+	// read returns the blocks of one chunk, or all that remain, and none at the end.
+	read func(all bool) ([]*block, error)
+
+	names     []string
+	unnamed   []bool
+	types     map[int]Type // as the file declares them
+	numbered  bool         // there is no header
+	usedWidth int          // the columns up to the last with a name, or a value in the first rows
+	growing   bool         // read may add names
+
+	dialect    string
+	target     string
+	semicolons bool
+	sparse     bool
+	notes      []string
+	oddRows    oddRows
+
+	// Set by the Reader before it reads, or after each read if the input is growing.
+	wants         []want
+	columns, kept []int
+}
+
+func (in *input) errorf(format string, args ...any) error {
+	if in.file.name == "" {
+		return fmt.Errorf(format, args...)
+	}
+	return fmt.Errorf("%s: %w", in.file.name, fmt.Errorf(format, args...))
+}
+
+func (in *input) at(line int) place { return place{in.file, line} }
+
+func (in *input) setNames(header []string) error {
+	if len(header) > maxColumns {
+		return in.errorf("%w", errTooManyColumns)
+	}
+	in.names, in.notes = uniqueNames(header)
+	in.unnamed = make([]bool, len(header))
+	for i, name := range header {
+		if in.unnamed[i] = cleanName(name) == ""; !in.unnamed[i] {
+			in.usedWidth = i + 1
+		}
+	}
+	return nil
+}
+
+// open finds the source's columns. Known columns help to find its header.
+func (in *input) open(source Source, opts *Options, known []Field) error {
+	if source.Text == nil {
+		return in.openRows(source, opts, known)
+	}
+	text := &lineReader{in: in, r: opts.decode(bufio.NewReaderSize(source.Text, 64<<10)), line: 1}
+	if err := text.fill(blockBytes); err != nil {
+		return err
+	}
+	start := bytes.TrimLeft(text.ahead, " \t\n")
+	if len(start) == 0 && text.eof {
+		return in.errorf("the file is empty")
+	}
+	format := strings.ToLower(cmp.Or(source.Format, opts.Format))
+	if format == "" && opts.Separator == "" {
+		format = guessFormat(start, known)
+	}
+	switch format {
+	case "json", "jsonl":
+		return in.openJSON(text.rest(), start)
+	case "arff":
+		return in.openARFF(text, opts)
+	case "libsvm":
+		return in.openLIBSVM(text, opts)
+	case "", "csv", "tsv":
+		return in.openDelimited(text, opts, known)
+	}
+	return in.errorf("%s is not a text format: read it with package table/open", format)
+}
+
+func guessFormat(start []byte, known []Field) string {
+	switch {
+	case looksLikeJSON(start):
+		return "json"
+	case looksLikeARFF(start):
+		return "arff"
+	case looksLikeLIBSVM(start, slices.ContainsFunc(known, func(f Field) bool { return f.Type == Sparse })):
+		return "libsvm"
+	}
+	return "csv"
+}

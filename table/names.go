@@ -1,0 +1,147 @@
+package table
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+)
+
+// cleanName makes a name safe to print: one line, without padding or control characters.
+func cleanName(name string) string {
+	return strings.Join(strings.FieldsFunc(name, func(r rune) bool {
+		return isPadding(r) || unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r)
+	}), " ")
+}
+
+// looseName is equal for "Unit Price", "unit_price" and "unitPrice".
+func looseName(name string) string {
+	return strings.Map(func(r rune) rune {
+		if r == ' ' || r == '_' || r == '-' || r == '.' {
+			return -1
+		}
+		return r
+	}, fold(cleanName(name)))
+}
+
+func numberedName(position int) string { return "column" + strconv.Itoa(position) }
+
+// uniqueNames cleans a header, numbers its empty names, and turns a second "x" into "x_2".
+func uniqueNames(header []string) (names, notes []string) {
+	names = make([]string, len(header))
+	written := make(map[string]bool, len(header))
+	for i, name := range header {
+		names[i] = cleanName(name)
+		written[names[i]] = true
+	}
+	uses := make(map[string]int, len(header))
+	for i, name := range names {
+		base := cmp.Or(name, numberedName(i+1))
+		uses[base]++
+		if uses[base] == 1 && (name != "" || !written[base]) {
+			names[i] = base
+			continue
+		}
+		for uses[base] = max(uses[base], 2); written[base+"_"+strconv.Itoa(uses[base])]; {
+			uses[base]++
+		}
+		names[i] = base + "_" + strconv.Itoa(uses[base])
+		written[names[i]] = true
+		notes = append(notes, fmt.Sprintf("column %d is also named %s; it is read as %s", i+1, quote(base), quote(names[i])))
+	}
+	return names, notes
+}
+
+// A nameIndex finds columns by the names that people type.
+type nameIndex struct {
+	names     []string
+	positions []int // each column's number; nil if they count from 1
+
+	tiers [len(nameTiers)]map[string]int // built on demand; -1 where several columns share a key
+}
+
+// nameTiers go from the strictest comparison to the loosest.
+var nameTiers = [...]func(string) string{cleanName, func(s string) string { return fold(cleanName(s)) }, looseName}
+
+// lookup returns the one column that goes by name, or -1.
+func (x *nameIndex) lookup(name string) int {
+	for tier, key := range nameTiers {
+		if x.tiers[tier] == nil {
+			x.tiers[tier] = make(map[string]int, len(x.names))
+			for i, name := range x.names {
+				k := key(name)
+				if _, taken := x.tiers[tier][k]; taken {
+					i = -1
+				}
+				x.tiers[tier][k] = i
+			}
+		}
+		if i, ok := x.tiers[tier][key(name)]; ok {
+			return i
+		}
+	}
+	return -1
+}
+
+// find is lookup that also takes a column's number, and explains a failure.
+func (x *nameIndex) find(name string) (int, error) {
+	if i := x.lookup(name); i >= 0 {
+		return i, nil
+	}
+	number, err := strconv.Atoi(trim(name))
+	if err != nil {
+		return 0, x.notFound(name)
+	}
+	for i := range x.names {
+		if x.positions == nil && i+1 == number || x.positions != nil && x.positions[i] == number {
+			return i, nil
+		}
+	}
+	return 0, fmt.Errorf("no column %d: the table has %s, counted from 1", number, count(len(x.names), "column"))
+}
+
+func (x *nameIndex) notFound(name string) error {
+	const shown = 5
+	if len(x.names) == 0 {
+		return fmt.Errorf("no column %s: the table has no columns", quote(name))
+	}
+	want := looseName(name)
+	distances := make(map[string]int, len(x.names))
+	for _, candidate := range x.names {
+		loose := looseName(candidate)
+		distances[candidate] = editDistance(want, loose)
+		if len(want) > 2 && strings.Contains(loose, want) {
+			distances[candidate] = min(distances[candidate], 2)
+		}
+	}
+	nearest := slices.Clone(x.names)
+	slices.SortStableFunc(nearest, func(a, b string) int { return distances[a] - distances[b] })
+	nearest = nearest[:min(shown, len(nearest))]
+	for i, candidate := range nearest {
+		nearest[i] = quote(candidate)
+	}
+	return fmt.Errorf("no column %s; the nearest names are %s", quote(name), strings.Join(nearest, ", "))
+}
+
+// editDistance is Levenshtein's distance between the starts of a and b.
+func editDistance(a, b string) int {
+	const compared = 64
+	a, b = a[:min(len(a), compared)], b[:min(len(b), compared)]
+	var row [compared + 1]int
+	for j := range row {
+		row[j] = j
+	}
+	for i := range len(a) {
+		diagonal := row[0]
+		row[0] = i + 1
+		for j := range len(b) {
+			if a[i] != b[j] {
+				diagonal++
+			}
+			diagonal, row[j+1] = row[j+1], min(diagonal, row[j]+1, row[j+1]+1)
+		}
+	}
+	return row[len(b)]
+}

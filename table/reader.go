@@ -1,0 +1,185 @@
+package table
+
+import (
+	"errors"
+	"io"
+	"slices"
+)
+
+// A Reader reads a table in chunks, in memory that does not grow with the number of rows.
+// All chunks have the same columns and types, which come from [Options].Fields or else from the first chunk.
+// It is for one goroutine.
+type Reader struct {
+	opts    Options
+	pending []func() (Source, error)
+	input   *input // nil between inputs
+	first   *input
+	inputs  int
+
+	typers  []*typer
+	keep    []Field
+	started bool // a chunk was returned, so the columns are fixed
+
+	notes   []string
+	oddRows oddRows
+	err     error
+}
+
+// Read reads a whole table. It takes each column's type from all of its cells.
+func Read(r io.Reader, opts Options) (*Table, error) {
+	return readSource(Source{Name: opts.Name, Text: r}, opts)
+}
+
+func readSource(source Source, opts Options) (*Table, error) {
+	reader, err := Join(opts, func() (Source, error) { return source, nil })
+	if err != nil {
+		return nil, err
+	}
+	return reader.ReadAll()
+}
+
+// NewReader reads the start of r, and finds its format and its columns.
+func NewReader(r io.Reader, opts Options) (*Reader, error) {
+	return Join(opts, func() (Source, error) { return Source{Name: opts.Name, Text: r}, nil })
+}
+
+// Join reads several sources as one table, matching their columns by name. It opens each only when it comes to it.
+func Join(opts Options, sources ...func() (Source, error)) (*Reader, error) {
+	if err := opts.Check(); err != nil {
+		return nil, err
+	}
+	if len(sources) == 0 {
+		return nil, errors.New("no table to read")
+	}
+	r := &Reader{opts: opts, pending: sources}
+	for _, field := range opts.Fields {
+		field.Name = cleanName(field.Name)
+		r.typers = append(r.typers, newTyper(field, &opts))
+	}
+	if err := r.openNext(); err != nil {
+		return nil, r.fail(err)
+	}
+	return r, nil
+}
+
+// Next returns the next chunk, which has at least one row, or [io.EOF] after the last.
+func (r *Reader) Next() (*Table, error) {
+	blocks, err := r.gather(false)
+	if err != nil {
+		return nil, err
+	}
+	if len(blocks) == 0 {
+		return nil, io.EOF
+	}
+	return r.assemble(blocks)
+}
+
+// ReadAll returns all remaining rows, which may be none, as one table.
+func (r *Reader) ReadAll() (*Table, error) {
+	blocks, err := r.gather(true)
+	if err != nil {
+		return nil, err
+	}
+	return r.assemble(blocks)
+}
+
+// Notes returns the notes on all that was read so far, as in [Table.Notes].
+func (r *Reader) Notes() []string {
+	notes := append(slices.Clone(r.notes), r.oddRows.notes()...)
+	for _, t := range r.typers {
+		notes = append(notes, t.allNotes()...)
+	}
+	return notes
+}
+
+// Close closes the open source. A Reader does so itself at the end and after an error.
+// It never closes the [io.Reader] given to [NewReader].
+func (r *Reader) Close() error {
+	r.pending = nil
+	return r.closeInput()
+}
+
+func (r *Reader) closeInput() error {
+	in := r.input
+	if r.input = nil; in == nil || in.close == nil {
+		return nil
+	}
+	return in.close()
+}
+
+func (r *Reader) fail(err error) error {
+	r.err = err
+	r.Close()
+	return err
+}
+
+func (r *Reader) openNext() error {
+	source, err := r.pending[0]()
+	if r.pending = r.pending[1:]; err != nil {
+		return err
+	}
+	r.input = &input{file: &file{name: cleanName(source.Name), unit: "line"}, close: source.Close}
+	if err := r.input.open(source, &r.opts, r.fields()); err != nil {
+		return err
+	}
+	if r.inputs++; r.first == nil {
+		r.first = r.input
+	}
+	r.notes = append(r.notes, source.Notes...)
+	if r.inputs == 1 {
+		r.notes = append(r.notes, r.input.notes...)
+	}
+	r.oddRows.merge(&r.input.oddRows)
+	if r.input.growing {
+		return nil
+	}
+	return r.bind()
+}
+
+func (r *Reader) fields() []Field {
+	fields := make([]Field, len(r.typers))
+	for i, t := range r.typers {
+		fields[i] = t.field
+	}
+	return fields
+}
+
+// A boundBlock knows where it has each of the reader's columns, and each kept one; -1 if it has none.
+type boundBlock struct {
+	*block
+	columns, kept []int
+}
+
+// gather reads the blocks of the next chunk, or all of them.
+func (r *Reader) gather(all bool) (gathered []boundBlock, err error) {
+	for r.err == nil && (r.input != nil || len(r.pending) > 0) && (all || len(gathered) == 0) {
+		if gathered, err = r.gatherMore(gathered, all); err != nil {
+			return nil, r.fail(err)
+		}
+	}
+	return gathered, r.err
+}
+
+func (r *Reader) gatherMore(gathered []boundBlock, all bool) ([]boundBlock, error) {
+	if r.input == nil {
+		return gathered, r.openNext()
+	}
+	blocks, err := r.input.read(all)
+	if err != nil {
+		return nil, err
+	}
+	if len(blocks) == 0 {
+		return gathered, r.closeInput()
+	}
+	if r.input.growing {
+		if err := r.bind(); err != nil {
+			return nil, err
+		}
+	}
+	for _, b := range blocks {
+		if r.oddRows.merge(&b.oddRows); b.rows > 0 {
+			gathered = append(gathered, boundBlock{b, r.input.columns, r.input.kept})
+		}
+	}
+	return gathered, nil
+}

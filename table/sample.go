@@ -1,0 +1,176 @@
+package table
+
+import (
+	"bytes"
+	"strings"
+)
+
+// A cellKind is what a cell looks like on its own.
+type cellKind uint8
+
+const (
+	blankCell cellKind = iota // empty, or a marker for a missing value
+	valueCell                 // a number or a date
+	wordCell
+)
+
+func kindOf(cell string) cellKind {
+	if _, f, end := scanNumber([]byte(cell), 0, true); f != formWord && end == len(cell) {
+		return valueCell
+	}
+	if isBlankValue(cell) {
+		return blankCell
+	}
+	if _, ok := parseAmount(cell); ok {
+		return valueCell
+	}
+	if _, ok := parseDate(cell); ok {
+		return valueCell
+	}
+	return wordCell
+}
+
+// A sampleRow is one of a file's first rows.
+type sampleRow struct {
+	cells  []string
+	kinds  []cellKind
+	filled int // cells that are not empty
+	used   int // cells up to the last of those
+	line   int
+	end    int // where the next row starts in the text
+}
+
+func newSampleRow(cells [][]byte, line int) sampleRow {
+	row := sampleRow{line: line, cells: make([]string, len(cells)), kinds: make([]cellKind, len(cells))}
+	for i, cell := range cells {
+		if len(cell) > 0 {
+			row.cells[i] = string(cell)
+			row.kinds[i] = kindOf(row.cells[i])
+			row.filled, row.used = row.filled+1, i+1
+		}
+	}
+	return row
+}
+
+func (r sampleRow) kind(column int) cellKind {
+	if column >= len(r.kinds) {
+		return blankCell
+	}
+	return r.kinds[column]
+}
+
+// isComment leaves room for a column named "#" and for values like #N/A and #ff0000.
+func (r sampleRow) isComment() bool {
+	if r.filled == 0 {
+		return false
+	}
+	first := r.cells[0]
+	return strings.HasPrefix(first, "# ") || strings.HasPrefix(first, "##") || strings.HasPrefix(first, "```") ||
+		r.filled == 1 && r.kinds[0] == wordCell && (strings.HasPrefix(first, "#") || strings.HasPrefix(first, "//") || strings.HasPrefix(first, "% "))
+}
+
+// A sampleBudget says when enough rows have been seen. Comments and empty rows hardly count.
+type sampleBudget struct{ all, rows, cells int }
+
+func (b *sampleBudget) add(row sampleRow) {
+	if b.all, b.cells = b.all+1, b.cells+len(row.cells); row.filled > 0 && !row.isComment() {
+		b.rows++
+	}
+}
+
+func (b *sampleBudget) spent() bool {
+	return b.rows >= 100 || b.rows >= 8 && b.cells > 20_000 || b.all >= 5000 || b.cells > 10*maxColumns
+}
+
+// guessSeparator picks the separator that splits the most rows, into the same number of cells, into the most values.
+func guessSeparator(head []byte, known []Field) separator {
+	if isOneColumn(head, known) {
+		return noSeparator
+	}
+	best, bestScore := noSeparator, 0.0
+	for _, sep := range []separator{'\t', ';', '|', ',', blanks, wideBlanks} {
+		if !sep.isBlank() && bytes.IndexByte(head, byte(sep)) < 0 || sep.isBlank() && !bytes.ContainsAny(head, " \t") {
+			continue
+		}
+		if score := scoreSeparator(head, sep); score > bestScore {
+			best, bestScore = sep, score
+		}
+	}
+	return best
+}
+
+// isOneColumn reports whether a name stands alone above lines like "1,5" or "31 Jan 2024", or is the one known name.
+func isOneColumn(head []byte, known []Field) bool {
+	name, rest, _ := bytes.Cut(head, newline)
+	if len(known) == 1 && fold(strings.Trim(string(name), `"`)) == fold(known[0].Name) {
+		return true
+	}
+	if bytes.ContainsAny(name, ",;|\t#") || len(rest) == 0 || kindOf(string(trimBytes(name))) != wordCell {
+		return false
+	}
+	seen := 0
+	for line := range bytes.Lines(rest) {
+		if kindOf(string(trimBytes(line))) == wordCell || bytes.ContainsRune(trimBytes(name), ' ') && bytes.ContainsRune(trimBytes(line), ' ') {
+			return false
+		}
+		if seen++; seen == 100 {
+			break
+		}
+	}
+	return true
+}
+
+// scoreSeparator returns 0 for one that cannot be right.
+func scoreSeparator(head []byte, sep separator) float64 {
+	widths, valueShare := splitSample(head, sep)
+	rowsOfWidth, usual := map[int]int{}, 0
+	for _, width := range widths {
+		if width > 1 {
+			if rowsOfWidth[width]++; rowsOfWidth[width] >= rowsOfWidth[usual] {
+				usual = width
+			}
+		}
+	}
+	split, firstSplit := 0, len(widths)
+	for i, width := range widths {
+		if width > 1 {
+			split, firstSplit = split+1, min(firstSplit, i)
+		}
+	}
+	rows, regular := float64(len(widths)), float64(rowsOfWidth[usual])
+	below := float64(len(widths) - firstSplit)
+	if split == 0 || firstSplit > 0 && (split == 1 || float64(split) < 0.6*below) {
+		return 0
+	}
+	score := float64(split)/rows + regular/rows + valueShare/2
+	if sep.isBlank() {
+		if regular < 0.8*below || valueShare < 0.3 && regular < rows || valueShare == 0 && rows < 3 {
+			return 0
+		}
+		score -= 0.1
+	}
+	return score
+}
+
+// splitSample returns the widths of the first rows, and the share of their cells that are numbers or dates.
+func splitSample(head []byte, sep separator) (widths []int, valueShare float64) {
+	const judgedCells = 24
+	var row [][]byte
+	values, filled := 0, 1
+	for i, cells := 0, 0; i < len(head) && len(widths) < 100 && cells < 2*maxColumns; {
+		comment := bytes.HasPrefix(head[i:], []byte("# ")) || bytes.HasPrefix(head[i:], []byte("##")) || bytes.HasPrefix(head[i:], []byte("```"))
+		row, i = sep.split(row[:0], head, i)
+		if comment || len(row) == 0 || len(row) == 1 && (len(row[0]) == 0 || row[0][0] == '#') {
+			continue
+		}
+		widths, cells = append(widths, len(row)), cells+len(row)
+		for _, cell := range row[:min(len(row), judgedCells)] {
+			if kind := kindOf(view(cell)); kind == valueCell {
+				values, filled = values+1, filled+1
+			} else if kind == wordCell {
+				filled++
+			}
+		}
+	}
+	return widths, float64(values) / float64(filled)
+}
