@@ -76,7 +76,7 @@ func (l *Learner) fit(ctx context.Context, rows source, options FitOptions) (Res
 	}
 	options.Epochs = cmp.Or(options.Epochs, 20)
 
-	f := fitting{Learner: l, rows: rows, options: options}
+	f := fitting{Learner: l, rows: rows, options: options, sprinter: newSprinter(l, rows, options.Epochs)}
 	if l.pocket != nil && options.Epochs > 1 {
 		copy(l.pocket.best, l.pocket.choose(l.raw))
 		l.pocket.ratchet = true
@@ -105,15 +105,17 @@ func (l *Learner) fit(ctx context.Context, rows source, options FitOptions) (Res
 // fitting is one call of fit.
 type fitting struct {
 	*Learner
-	rows    source
-	options FitOptions
-	cycles  *cycleFinder
-	result  Result
+	rows     source
+	options  FitOptions
+	cycles   *cycleFinder
+	sprinter *sprinter
+	total    float64 // the rows' weight, if the tolerance needs it
+	result   Result
 }
 
 func (f *fitting) epoch() error {
 	before := f.counts
-	total, err := f.learn()
+	err := f.learn()
 	f.result.Updates += f.counts.Updates - before.Updates
 	if err != nil {
 		return err
@@ -131,7 +133,7 @@ func (f *fitting) epoch() error {
 			return err
 		}
 	}
-	converged, err := f.withinTolerance(total)
+	converged, err := f.withinTolerance()
 	switch {
 	case err != nil:
 		return err
@@ -145,31 +147,38 @@ func (f *fitting) epoch() error {
 	return nil
 }
 
-// learn makes one pass, and returns the rows' total weight if the tolerance needs it.
-func (f *fitting) learn() (total float64, err error) {
+// learn makes one pass.
+func (f *fitting) learn() error {
+	random := rand.NewPCG(f.options.Seed, uint64(f.counts.Epochs))
+	weighing := f.options.Tolerance > 0 && f.result.Epochs == 0
+	if s := f.sprinter; s != nil && !weighing {
+		if f.options.Shuffle {
+			return s.epoch(s.source.shuffle(random))
+		}
+		return s.epoch(nil)
+	}
 	visit := func(row *Row) (bool, *InputError) {
 		_, err := f.step(row)
-		if err == nil && f.options.Tolerance > 0 {
+		if err == nil && weighing {
 			weight, _ := f.config.weigh(row)
-			total += weight
+			f.total += weight
 		}
 		return true, err
 	}
 	if f.options.Shuffle {
-		err = f.rows.shuffled(rand.New(rand.NewPCG(f.options.Seed, uint64(f.counts.Epochs))), visit)
-	} else {
-		_, err = f.rows.inOrder(visit)
+		return f.rows.shuffled(random, visit)
 	}
-	return total, err
+	_, err := f.rows.inOrder(visit)
+	return err
 }
 
 // withinTolerance gives up at the first error too many, so it costs little until the model is nearly good enough.
-func (f *fitting) withinTolerance(total float64) (bool, error) {
+func (f *fitting) withinTolerance() (bool, error) {
 	if f.options.Tolerance < 0 {
 		return false, nil
 	}
 	const rounding = 1 + 1e-12 // 0.29 of 100 rows is 29, though the product is a little less
-	w, margin, allowed := f.modelWeights(), f.config.Margin, f.options.Tolerance*total*rounding
+	w, margin, allowed := f.modelWeights(), f.config.Margin, f.options.Tolerance*f.total*rounding
 	if f.config.Rule == PassiveAggressive {
 		margin = 0 // it nears its margin without ever reaching it
 	}

@@ -103,6 +103,15 @@ func sparse(rows []linear.Row) []linear.Row {
 	return out
 }
 
+// ones marks each row's positive values.
+func ones(rows []linear.Row) []linear.Row {
+	rows = sparse(rows)
+	for _, r := range rows {
+		copy(r.X.Values, slices.Repeat([]float64{1}, len(r.X.Values)))
+	}
+	return rows
+}
+
 func class(positive bool) int {
 	if positive {
 		return 1

@@ -200,13 +200,9 @@ func (l *Learner) correct(row *Row, input *Vector, rival int, gap, weight float6
 	} else if outputs == 1 {
 		step *= 2 // |d − y|
 	}
-	growth := step * (2*gap + step*square)
-	if !finite(growth) || !finite(square) {
+	if !l.grow(step, gap, square) {
 		return false
 	}
-	l.square += growth
-	l.peak = max(l.peak, l.square)
-
 	if l.pocket != nil {
 		l.pocket.endRun(l.raw)
 	}
@@ -220,6 +216,18 @@ func (l *Learner) correct(row *Row, input *Vector, rival int, gap, weight float6
 		l.move(rival, -step, &x)
 	}
 	l.counts.Updates++
+	return true
+}
+
+// grow accounts for a coming step in ‖raw‖², unless that overflows.
+func (l *Learner) grow(step, gap, square float64) bool {
+	growth := float64(step * (2*gap + float64(step*square)))
+	if !finite(growth) {
+		return false
+	}
+	if l.square += growth; l.square > l.peak {
+		l.peak = l.square
+	}
 	return true
 }
 

@@ -116,6 +116,27 @@ func TestStreamsEqualSlices(t *testing.T) {
 	}
 }
 
+// Slices take the fast loops, and streams the general one.
+func TestFastLoopsEqualTheGeneralOne(t *testing.T) {
+	odd := sparse(noisy(1, 600, 12, 2))
+	odd[7].Weight = 2
+	for _, r := range odd[100:200] {
+		slices.Reverse(r.X.Indices)
+	}
+	for name, rows := range map[string][]linear.Row{
+		"dense": noisy(1, 600, 12, 2), "odd": odd, "ones": ones(noisy(1, 600, 12, 2)), "cycling": ones(xor()),
+	} {
+		for _, options := range []linear.FitOptions{{Epochs: 9}, {Epochs: 9, Shuffle: true}, {Epochs: 9, Tolerance: 0.01}} {
+			want := must(linear.New(linear.Config{Rate: 0.3}))
+			wantResult := must(want.FitStream(t.Context(), stream(rows), options))
+			got, result := fit(t, linear.Config{Rate: 0.3}, rows, options)
+			if result != wantResult || !reflect.DeepEqual(must(got.State()), must(want.Model().State())) {
+				t.Errorf("%s, %+v: got %+v, want %+v", name, options, result, wantResult)
+			}
+		}
+	}
+}
+
 func TestStreamFaults(t *testing.T) {
 	long := noisy(1, 70000, 2, 2)
 	long[69000].Class = 5
@@ -286,15 +307,17 @@ func TestOneModelServesManyGoroutines(t *testing.T) {
 	}
 }
 
-func BenchmarkEpoch(b *testing.B) {
-	for name, rows := range map[string][]linear.Row{"dense": noisy(1, 20000, 50, 2), "sparse": sparse(noisy(1, 20000, 30, 2))} {
+func BenchmarkFit(b *testing.B) {
+	for name, rows := range map[string][]linear.Row{
+		"dense": noisy(1, 20000, 50, 2), "sparse": sparse(noisy(1, 20000, 30, 2)), "ones": ones(noisy(1, 20000, 30, 2)),
+	} {
 		for _, rule := range []linear.Rule{linear.Perceptron, linear.Averaged, linear.PassiveAggressive} {
 			b.Run(name+"/"+string(rule), func(b *testing.B) {
 				learner := must(linear.New(linear.Config{Rule: rule}))
 				for b.Loop() {
-					must(learner.Fit(b.Context(), rows, linear.FitOptions{Epochs: 1}))
+					must(learner.Fit(b.Context(), rows, linear.FitOptions{Epochs: 20}))
 				}
-				b.ReportMetric(float64(b.N*len(rows))/b.Elapsed().Seconds(), "rows/s")
+				b.ReportMetric(float64(learner.Counts().Rows)/b.Elapsed().Seconds(), "rows/s")
 			})
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"iter"
+	"math/bits"
 	"math/rand/v2"
 	"slices"
 )
@@ -22,7 +23,7 @@ type pass func(visitor) (bool, error)
 
 type source interface {
 	inOrder(visitor) (bool, error)
-	shuffled(*rand.Rand, visitor) error
+	shuffled(*rand.PCG, visitor) error
 }
 
 type sliceSource struct {
@@ -34,15 +35,19 @@ type sliceSource struct {
 
 func (s *sliceSource) inOrder(visit visitor) (bool, error) { return s.walk(nil, visit) }
 
-func (s *sliceSource) shuffled(random *rand.Rand, visit visitor) error {
+func (s *sliceSource) shuffled(random *rand.PCG, visit visitor) error {
+	_, err := s.walk(s.shuffle(random), visit)
+	return err
+}
+
+func (s *sliceSource) shuffle(random *rand.PCG) []int {
 	s.order = slices.Grow(s.order[:0], len(s.rows))[:len(s.rows)]
 	for i := range s.order {
-		j := random.IntN(i + 1)
+		j, _ := bits.Mul64(random.Uint64(), uint64(i+1))
 		s.order[i] = s.order[j]
 		s.order[j] = i
 	}
-	_, err := s.walk(s.order, visit)
-	return err
+	return s.order
 }
 
 func (s *sliceSource) walk(order []int, visit visitor) (bool, error) {
@@ -100,7 +105,7 @@ func (s *streamSource) inOrder(visit visitor) (bool, error) {
 	return true, nil
 }
 
-func (s *streamSource) shuffled(random *rand.Rand, visit visitor) error {
+func (s *streamSource) shuffled(random *rand.PCG, visit visitor) error {
 	s.block.ctx, s.block.first = s.ctx, 0
 	flush := func() error {
 		err := s.block.shuffled(random, visit)

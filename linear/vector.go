@@ -110,13 +110,18 @@ func (x Vector) overflow() *InputError {
 	return badInput(feature, "the arithmetic overflows at the value %g; scale the features or lower the rate", largest)
 }
 
+func rising(indices []int32) bool {
+	for i := 1; i < len(indices); i++ {
+		if indices[i-1] >= indices[i] {
+			return false
+		}
+	}
+	return true
+}
+
 // ordered returns x with strictly rising indices, copying it only if it must.
 func (x Vector) ordered() Vector {
-	rising := true
-	for i := 1; i < len(x.Indices) && rising; i++ {
-		rising = x.Indices[i-1] < x.Indices[i]
-	}
-	if rising {
+	if rising(x.Indices) {
 		return x
 	}
 	order := make([]int, len(x.Indices))

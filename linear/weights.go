@@ -48,12 +48,21 @@ func (w weights) scoreMany(dst []float64, x *Vector) bool {
 // add moves one output by step·(x, 1).
 func (w weights) add(outputs, output int, step float64, x *Vector) {
 	w[output] += step
+	if len(x.Values) == 0 {
+		return
+	}
 	if outputs == 1 && x.dense() {
 		addScaled(w[1:], step, x.Values)
 		return
 	}
-	for i, v := range x.Values {
-		w[(x.feature(i)+1)*outputs+output] += float64(step * v)
+	w = w[outputs+output:]
+	if x.dense() {
+		for j, v := range x.Values {
+			w[j*outputs] += float64(step * v)
+		}
+	}
+	for i, j := range x.Indices {
+		w[int(j)*outputs] += float64(step * x.Values[i])
 	}
 }
 
@@ -81,17 +90,27 @@ func dot(a, b []float64) float64 {
 	return sum
 }
 
-// sparseDot returns NaN for an index outside w.
+// sparseDot adds four products at a time. It returns NaN for an index outside w.
 func sparseDot(w []float64, indices []int32, values []float64) float64 {
 	values = values[:len(indices)]
-	sum := 0.0
-	for i, j := range indices {
-		if uint(j) >= uint(len(w)) {
+	sum, n := 0.0, uint(len(w))
+	i := 0
+	for ; i+4 <= len(indices); i += 4 {
+		j, v := (*[4]int32)(indices[i:i+4]), (*[4]float64)(values[i:i+4])
+		a, b, c, d := uint(j[0]), uint(j[1]), uint(j[2]), uint(j[3])
+		if a >= n || b >= n || c >= n || d >= n {
 			return math.NaN()
 		}
-		sum += float64(w[j] * values[i])
+		sum += (float64(w[a]*v[0]) + float64(w[b]*v[1])) + (float64(w[c]*v[2]) + float64(w[d]*v[3]))
 	}
-	return sum
+	tail := 0.0
+	for ; i < len(indices); i++ {
+		if uint(indices[i]) >= n {
+			return math.NaN()
+		}
+		tail += float64(w[indices[i]] * values[i])
+	}
+	return sum + tail
 }
 
 func addScaled(dst []float64, step float64, x []float64) {
