@@ -51,6 +51,9 @@ type Field struct {
 	Name string `json:"name"`
 	Type Type   `json:"type"`
 
+	// Declared is set if the type came from [Options].Types, and so from a person.
+	Declared bool `json:"declared,omitzero"`
+
 	// The column was number Position, from 1, of Width columns. A file without a header binds by these.
 	Position int `json:"position,omitzero"`
 	Width    int `json:"width,omitzero"`
@@ -88,21 +91,32 @@ type Cell struct {
 // missing value. It also takes any Go number, bool, [time.Time], [encoding/json.Number] and
 // [database/sql/driver.Valuer], and pointers to those. A Sparse column takes "3:1 7:0.5" or a map from index to value.
 func (f Field) Parse(value any) (Cell, error) {
-	cell, err := f.parse(value)
+	if f.Type == Sparse {
+		return f.named(parseSparse(value))
+	}
+	s, err := toScalar(value)
 	if err != nil {
-		return Cell{}, fmt.Errorf("column %q: %w", f.Name, err)
+		return f.named(Cell{}, err)
+	}
+	return f.named(f.parse(s))
+}
+
+// ParseString is [Field.Parse] for a string. It does not allocate for plain numbers, dates and labels.
+func (f Field) ParseString(text string) (Cell, error) {
+	if f.Type == Sparse {
+		return f.Parse(text)
+	}
+	return f.named(f.parse(wordScalar(text)))
+}
+
+func (f *Field) named(cell Cell, err error) (Cell, error) {
+	if err != nil {
+		return Cell{}, fmt.Errorf("column %s: %w", quote(f.Name), err)
 	}
 	return cell, nil
 }
 
-func (f *Field) parse(value any) (Cell, error) {
-	if f.Type == Sparse {
-		return parseSparse(value)
-	}
-	s, err := toScalar(value)
-	if err != nil {
-		return Cell{}, err
-	}
+func (f *Field) parse(s scalar) (_ Cell, err error) {
 	missing := f.markers()
 	if f.Type == Category || f.Type == Text {
 		if label := s.text(); !missing.isMissing(label) {
@@ -128,6 +142,9 @@ func (f *Field) parseNumber(s scalar) (float64, error) {
 		return s.number, nil
 	}
 	text := s.text()
+	if v, form, end := scanNumber([]byte(text), 0, false); form != formWord && end == len(text) && (!f.Grouped || !doubtful(v, form)) {
+		return v, nil
+	}
 	if n, ok := parseAmount(text); ok {
 		return n.value(f.rememberedDecimal(n.doubt), f.Fraction), nil
 	}
@@ -170,7 +187,7 @@ func (f *Field) rememberedDecimal(doubt byte) byte {
 
 // respell writes any spelling of yes or no as this column does.
 func (f *Field) respell(label string) string {
-	if f.True == "" {
+	if f.True == "" || label == f.True || label == f.False {
 		return label
 	}
 	switch truth, ok := parseBool(label); {

@@ -1,6 +1,7 @@
 package table
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -52,22 +53,20 @@ func (r *Reader) adoptColumns(index *nameIndex) error {
 	for _, t := range r.typers {
 		known[t.field.Name] = true
 	}
-	types := maps.Clone(r.input.types)
+	declared := map[int]Type{}
 	for _, name := range slices.Sorted(maps.Keys(r.opts.Types)) {
 		at, err := index.find(name)
 		if err != nil && r.input == r.first {
 			return fmt.Errorf("--type: %w", err)
 		}
-		if types == nil {
-			types = map[int]Type{}
-		}
 		if err == nil {
-			types[at] = r.opts.Types[name]
+			declared[at] = r.opts.Types[name]
 		}
 	}
 	for at, name := range index.names {
 		if !known[name] {
-			r.typers = append(r.typers, newTyper(Field{Name: name, Type: types[at]}, &r.opts))
+			field := Field{Name: name, Type: cmp.Or(declared[at], r.input.types[at]), Declared: declared[at] != 0}
+			r.typers = append(r.typers, newTyper(field, &r.opts))
 		}
 	}
 	return nil

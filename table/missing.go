@@ -25,7 +25,8 @@ func usualMarker(word string) (always, found bool) {
 	if len(word) > longestMarker {
 		return false, false
 	}
-	always, found = usualMarkers[strings.ToLower(word)]
+	var lower [longestMarker]byte
+	always, found = usualMarkers[string(appendLower(lower[:0], word))]
 	return always, found
 }
 
@@ -97,3 +98,13 @@ func isRealNA(labels []string) bool {
 }
 
 func isLetter(c byte) bool { return (c|0x20)-'a' < 26 }
+
+// appendLower lowers only ASCII letters, and spares the allocation of [strings.ToLower].
+func appendLower(dst []byte, s string) []byte {
+	for i := range len(s) {
+		if dst = append(dst, s[i]); isLetter(s[i]) {
+			dst[len(dst)-1] |= 0x20
+		}
+	}
+	return dst
+}
