@@ -1,5 +1,11 @@
 package encode
 
+import (
+	"cmp"
+	"errors"
+	"fmt"
+)
+
 // Scaling names the transform of a number column.
 type Scaling string
 
@@ -14,5 +20,36 @@ const (
 type Options struct {
 	Scaling      Scaling `json:"scaling,omitempty"`        // default Standard
 	MaxLevels    int     `json:"max_levels,omitempty"`     // a category with more levels is sparse; default 100
-	MinLevelRows int     `json:"min_level_rows,omitempty"` // rows that a level needs to get a feature; default 10
+	MinLevelRows int     `json:"min_level_rows,omitempty"` // rows that a level needs to get a feature; default 1 to 10, by table size
+	MaxNGrams    int     `json:"max_ngrams,omitempty"`     // features of a text column; default 4096
+
+	// Literal is for the perceptron family, whose weights start at zero and must match a calculation by hand. It keeps
+	// features that a network would drop as useless: constant numbers (unless they are scaled), every level, every
+	// hash bucket of a text, and the unused indices of a sparse column that is mostly filled.
+	Literal bool `json:"literal,omitempty"`
+
+	// Threads is how many columns are studied at once; the result does not depend on it. Default GOMAXPROCS.
+	Threads int `json:"-"`
+}
+
+// smallTable is the number of rows below which every level and word is worth a feature.
+const smallTable = 200
+
+// resolved fills in the defaults for a table of the given length.
+func (o Options) resolved(rows int) (Options, error) {
+	o.Scaling = cmp.Or(o.Scaling, Standard)
+	if o.Scaling != None && o.Scaling != Standard && o.Scaling != Robust {
+		return o, fmt.Errorf("unknown scaling %q", o.Scaling)
+	}
+	if o.MaxLevels < 0 || o.MinLevelRows < 0 || o.MaxNGrams < 0 {
+		return o, errors.New("a limit on levels or n-grams is negative")
+	}
+	levelRows := min(rows/100, 10)
+	if rows < smallTable || o.Literal {
+		levelRows = 1
+	}
+	o.MaxLevels = cmp.Or(o.MaxLevels, 100)
+	o.MinLevelRows = cmp.Or(o.MinLevelRows, levelRows)
+	o.MaxNGrams = cmp.Or(o.MaxNGrams, 4096)
+	return o, nil
 }
