@@ -1,0 +1,170 @@
+package fit
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/perceptron/perceptron/internal/cpu"
+	"github.com/perceptron/perceptron/internal/graph"
+	"github.com/perceptron/perceptron/internal/parallel"
+)
+
+// learner is one member of the ensemble while it trains.
+type learner struct {
+	Member
+	recipe *Recipe
+	// key, with the number of an epoch or a step, seeds that one's random numbers.
+	key uint64
+
+	trainer              *cpu.Trainer
+	batch                Batch
+	scorer               *scorer
+	training, validation Reader
+	stepsPerEpoch        int
+
+	startingLoss float64
+	history      []Epoch
+	best         float64
+	bestEpoch    int
+	// kept are the weights to return, and heldOut is their output on the validation rows.
+	kept, heldOut, latestOutputs []float32
+}
+
+func newLearner(job *Job, member int, team *parallel.Team) (*learner, error) {
+	recipe, rows := &job.Recipe, job.Members[member].Train.Rows()
+	random := rand.New(rand.NewPCG(job.Seed, uint64(member)))
+	l := &learner{
+		Member: job.Members[member], recipe: recipe, key: random.Uint64(),
+		stepsPerEpoch: ceilDiv(rows, recipe.BatchSize), best: math.Inf(1),
+	}
+	b := newBlueprint(job)
+	loss := b.loss(b.network("", recipe.Dropout), recipe.Smoothing)
+	optimizer := graph.Optimizer{Method: recipe.Optimizer, Memory: recipe.Memory, Averaging: recipe.Averaging, Tuning: b.tuning}
+	options := cpu.Options{MaxRows: ceilDiv(rows, l.stepsPerEpoch), BFloat16: recipe.Precision == BFloat16, Team: team}
+	var err error
+	if l.trainer, err = cpu.NewTrainer(b.Graph, loss, b.startingWeights(random), optimizer, options); err != nil {
+		return nil, err
+	}
+	if l.scorer, err = newScorer(job, l.trainer.Average(), team); err != nil {
+		return nil, err
+	}
+	l.batch, l.training, l.kept = b.inputsOf(l.trainer.Machine), l.Train.NewReader(), l.trainer.Average()
+	if l.Validation != nil && l.Validation.Rows() > 0 {
+		l.validation, l.kept = l.Validation.NewReader(), slices.Clone(l.kept)
+		l.heldOut = make([]float32, l.Validation.Rows()*job.outputs())
+		l.latestOutputs = slices.Clone(l.heldOut)
+	}
+	l.startingLoss, err = l.scorer.score(nil, l.training, min(rows, scorerRows))
+	return l, err
+}
+
+func (l *learner) steps() int { return l.stepsPerEpoch * l.recipe.Epochs }
+
+// stopReason is empty until the member has finished.
+func (l *learner) stopReason() string {
+	switch epochs := len(l.history); {
+	case epochs == l.recipe.Epochs:
+		return MaxEpochs
+	case l.validation != nil && l.recipe.Patience > 0 && epochs-l.bestEpoch >= l.recipe.Patience:
+		return NoImprovement
+	}
+	return ""
+}
+
+// rowsPerReport is how often a long epoch reports its steps.
+const rowsPerReport = 1 << 16
+
+// epoch trains on every row once, and then judges the weights. It reports the steps done so far.
+func (l *learner) epoch(ctx context.Context, report func(steps int)) error {
+	if err := l.rewind(); err != nil {
+		return err
+	}
+	total, first := 0.0, len(l.history)*l.stepsPerEpoch
+	stepsPerReport := ceilDiv(rowsPerReport, l.recipe.BatchSize)
+	for step := range l.stepsPerEpoch {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		loss, err := l.step(first + step)
+		if err != nil {
+			return err
+		}
+		if total += loss; (step+1)%stepsPerReport == 0 {
+			report(first + step + 1)
+		}
+	}
+	return l.judge(total / float64(l.Train.Rows()))
+}
+
+func (l *learner) rewind() error {
+	var start Position
+	if l.recipe.Shuffle {
+		start.Order = (l.key + 2*uint64(len(l.history))) | 1
+	}
+	return l.training.Seek(start)
+}
+
+// step returns the summed loss of the step's rows. A short last batch would take a full step on a
+// noisy gradient, so the rows left over are spread among the batches.
+func (l *learner) step(step int) (float64, error) {
+	rows := l.Train.Rows() / l.stepsPerEpoch
+	if step%l.stepsPerEpoch < l.Train.Rows()%l.stepsPerEpoch {
+		rows++
+	}
+	if err := l.training.Read(&l.batch, rows); err != nil {
+		return 0, err
+	}
+	loss := l.trainer.Gradient(rows, l.key+uint64(step))
+	if !finite(loss) {
+		return 0, l.diverged(step+1, loss)
+	}
+	l.trainer.Update(l.recipe.LearningRate*l.recipe.Schedule.factor(step, l.steps()), l.recipe.Momentum)
+	return loss * float64(rows), nil
+}
+
+// runaway is how many times its starting value an epoch's loss must be to count as diverged.
+// Adam's steps are bounded, so under it a hopeless loss can stay finite.
+const runaway = 1000
+
+// judge records an epoch, and keeps its weights if they are as good as any so far.
+func (l *learner) judge(trainingLoss float64) (err error) {
+	epoch, steps := Epoch{TrainingLoss: trainingLoss}, (len(l.history)+1)*l.stepsPerEpoch
+	if trainingLoss > runaway*(l.startingLoss+1) {
+		return l.diverged(steps, trainingLoss)
+	}
+	if l.validation != nil {
+		if epoch.ValidationLoss, err = l.scorer.score(l.latestOutputs, l.validation, l.Validation.Rows()); err != nil {
+			return err
+		}
+		if !finite(epoch.ValidationLoss) {
+			return l.diverged(steps, epoch.ValidationLoss)
+		}
+		if epoch.ValidationLoss < l.best {
+			l.best, l.bestEpoch = epoch.ValidationLoss, len(l.history)+1
+		}
+		if epoch.ValidationLoss <= l.best+l.recipe.Slack*math.Abs(l.best) {
+			copy(l.kept, l.trainer.Average())
+			l.heldOut, l.latestOutputs = l.latestOutputs, l.heldOut
+		}
+	}
+	l.history = append(l.history, epoch)
+	return nil
+}
+
+// checkKept catches a last step that ruined the weights, which no later loss has seen.
+func (l *learner) checkKept() error {
+	if i := slices.IndexFunc(l.kept, func(w float32) bool { return !finite(float64(w)) }); i >= 0 {
+		return l.diverged(len(l.history)*l.stepsPerEpoch, float64(l.kept[i]))
+	}
+	return nil
+}
+
+func (l *learner) diverged(step int, loss float64) error {
+	return fmt.Errorf("%w in epoch %d, at step %d: the loss went from %.3g to %.3g; try a learning rate below %g",
+		ErrDiverged, ceilDiv(step, l.stepsPerEpoch), step, l.startingLoss, loss, l.recipe.LearningRate/10)
+}
+
+func finite(x float64) bool { return math.Abs(x) <= math.MaxFloat32 }

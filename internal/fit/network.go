@@ -1,0 +1,174 @@
+package fit
+
+import (
+	"fmt"
+	"math"
+	"math/rand/v2"
+
+	"github.com/perceptron/perceptron/internal/graph"
+)
+
+// blueprint is a graph of the recipe's network, with how each parameter starts and learns.
+type blueprint struct {
+	*graph.Graph
+	job                         *Job
+	numbers, indicators, sparse graph.Value
+	starts                      []func(weights []float32, random *rand.Rand) // by parameter
+	tuning                      map[string]graph.Tuning
+}
+
+func newBlueprint(job *Job) *blueprint {
+	b := &blueprint{
+		Graph: &graph.Graph{}, job: job, tuning: map[string]graph.Tuning{},
+		numbers: graph.None, indicators: graph.None, sparse: graph.None,
+	}
+	if n := job.Layout.Numbers; n > 0 {
+		b.numbers = b.Input("numbers", graph.Rows, n)
+	}
+	if n := job.Layout.Indicators; n > 0 {
+		b.indicators = b.Input("indicators", graph.Rows, n)
+	}
+	if n := job.Layout.Sparse; n > 0 {
+		b.sparse = b.SparseInput("sparse", n)
+	}
+	return b
+}
+
+// network adds one member, with a prefix on its parameters' names, and returns its outputs.
+func (b *blueprint) network(prefix string, dropout float64) graph.Value {
+	recipe := &b.job.Recipe
+	x, sparse := b.features(prefix), b.sparse
+	for i, width := range recipe.Hidden {
+		x = b.Activate(b.layer(fmt.Sprintf("%shidden%d", prefix, i), x, sparse, width), recipe.Activation, dropout)
+		sparse = graph.None
+	}
+	return b.layer(prefix+"output", x, sparse, b.job.outputs())
+}
+
+// features returns the dense inputs of the first layer, or None if there are none.
+func (b *blueprint) features(prefix string) graph.Value {
+	recipe := &b.job.Recipe
+	deep := len(recipe.Hidden) > 0
+	var parts []graph.Value
+	if b.numbers != graph.None {
+		parts = append(parts, b.numbers)
+		if deep && recipe.Waves > 0 {
+			waves := b.parameter(prefix+"waves", graph.Tuning{Boost: recipe.WaveBoost}, startWaves(recipe),
+				b.job.Layout.Numbers, recipe.Waves, graph.WaveSize)
+			parts = append(parts, b.Apply(graph.Periodic{}, b.numbers, waves))
+		}
+	}
+	if b.indicators != graph.None {
+		parts = append(parts, b.indicators)
+	}
+	if len(parts) == 0 {
+		return graph.None
+	}
+	x := b.Concat(parts...)
+	if deep && recipe.ScaleBoost > 0 {
+		x = b.Mul(x, b.parameter(prefix+"scale", graph.Tuning{Boost: recipe.ScaleBoost}, constant(1), b.Shape(x).Width()))
+	}
+	return x
+}
+
+// sparseBound is small, so that a feature seen in few rows stays near the zero of an unseen one.
+const sparseBound = 0.05
+
+// layer adds dense·weights + bias + sparse·embedding, of which either input may be None.
+func (b *blueprint) layer(name string, dense, sparse graph.Value, width int) graph.Value {
+	decayed := graph.Tuning{Decay: b.job.Recipe.WeightDecay}
+	var terms []graph.Value
+	if dense != graph.None {
+		fanIn := b.Shape(dense).Width()
+		weights := b.parameter(name+".weight", decayed, uniform(math.Sqrt(3/float64(fanIn))), fanIn, width)
+		terms = append(terms, b.MatMul(dense, weights))
+	}
+	if sparse != graph.None {
+		embedding := b.parameter(name+".embedding", decayed, uniform(sparseBound), b.job.Layout.Sparse, width)
+		terms = append(terms, b.Apply(graph.SparseMatMul{}, sparse, embedding))
+	}
+	terms[0] = b.Add(terms[0], b.parameter(name+".bias", graph.Tuning{}, constant(0), width))
+	return b.sum(terms)
+}
+
+func (b *blueprint) sum(terms []graph.Value) graph.Value {
+	total := terms[0]
+	for _, term := range terms[1:] {
+		total = b.Add(total, term)
+	}
+	return total
+}
+
+// loss adds the inputs "targets" and "weights", and the sum of the heads' losses.
+func (b *blueprint) loss(outputs graph.Value, smoothing float64) graph.Value {
+	targets, weights := b.Input("targets", graph.Rows, b.job.targets()), b.Input("weights", graph.Rows, 1)
+	var losses []graph.Value
+	output, target := 0, 0
+	for _, head := range b.job.Heads {
+		loss := head.Loss
+		loss.Smoothing = smoothing
+		outputEnd, targetEnd := output+head.Width, target+loss.TargetWidth(head.Width)
+		losses = append(losses, b.MeanLoss(loss, b.Columns(outputs, output, outputEnd), b.Columns(targets, target, targetEnd), weights))
+		output, target = outputEnd, targetEnd
+	}
+	return b.sum(losses)
+}
+
+func (b *blueprint) parameter(name string, tuning graph.Tuning, start func([]float32, *rand.Rand), shape ...int) graph.Value {
+	b.tuning[name], b.starts = tuning, append(b.starts, start)
+	return b.Weights(name, shape...)
+}
+
+func (b *blueprint) startingWeights(random *rand.Rand) []float32 {
+	weights := b.NewWeights()
+	for i, p := range b.Parameters() {
+		b.starts[i](p.In(weights), random)
+	}
+	return weights
+}
+
+func constant(value float32) func([]float32, *rand.Rand) {
+	return func(weights []float32, _ *rand.Rand) { fill(weights, value) }
+}
+
+func uniform(bound float64) func([]float32, *rand.Rand) {
+	return func(weights []float32, random *rand.Rand) {
+		for i := range weights {
+			weights[i] = float32(bound * (2*random.Float64() - 1))
+		}
+	}
+}
+
+func startWaves(recipe *Recipe) func([]float32, *rand.Rand) {
+	return func(weights []float32, random *rand.Rand) {
+		for wave := weights; len(wave) > 0; wave = wave[graph.WaveSize:] {
+			wave[0] = float32(recipe.WaveSpread * random.NormFloat64())
+			uniform(math.Pi)(wave[1:2], random)
+			uniform(1/math.Sqrt(float64(recipe.Waves)))(wave[2:graph.WaveSize], random)
+		}
+	}
+}
+
+// ensemble returns the forward graph that averages the outputs of members with the given weights.
+func ensemble(job *Job, members [][]float32) (graph.Network, error) {
+	b := newBlueprint(job)
+	var outputs []graph.Value
+	for i := range members {
+		prefix := fmt.Sprintf("member%d.", i)
+		if len(members) == 1 {
+			prefix = ""
+		}
+		outputs = append(outputs, b.network(prefix, 0))
+	}
+	mean := b.sum(outputs)
+	if len(members) > 1 {
+		mean = b.Scale(mean, 1/float64(len(members)))
+	}
+	b.SetOutputs(mean)
+	// A member's parameters lie in the ensemble as they did alone, one member after another.
+	weights, offset := b.NewWeights(), 0
+	for _, member := range members {
+		offset += copy(weights[offset:], member)
+	}
+	return graph.Network{Graph: b.Graph, Weights: weights}, b.Err()
+}
