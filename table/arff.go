@@ -79,7 +79,7 @@ func (a *arffFile) declare(line []byte, number int) (done bool, err error) {
 }
 
 func (a *arffFile) addAttribute(text []byte) error {
-	if len(a.names) == maxColumns {
+	if len(a.names) == MaxColumns {
 		return errTooManyColumns
 	}
 	name, rest := cutARFF(text, " \t{")

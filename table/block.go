@@ -152,7 +152,7 @@ func (o *oddRows) notes() (notes []string) {
 }
 
 var (
-	errTooManyColumns = fmt.Errorf("more than %d columns, which is the limit; wide, sparse data belongs in a LIBSVM file", maxColumns)
+	errTooManyColumns = fmt.Errorf("more than %d columns, which is the limit; wide, sparse data belongs in a LIBSVM file", MaxColumns)
 	errCellTooLong    = fmt.Errorf("a cell is longer than the limit of %d MiB", maxCellBytes>>20)
 	errRowTooLong     = fmt.Errorf("a row is longer than the limit of %d MiB", maxRowBytes>>20)
 	errTooSparse      = errors.New("the rows leave out more than 99% of the columns; wide, sparse data belongs in a LIBSVM file")

@@ -56,7 +56,7 @@ func (in *input) sampleRows(head []byte, line int, sep separator) (sample []samp
 	var budget sampleBudget
 	for i := 0; i < len(head) && !budget.spent(); {
 		cells, end := sep.split(nil, head, i)
-		if len(cells) > maxColumns {
+		if len(cells) > MaxColumns {
 			return nil, in.at(line).errorf("%w", errTooManyColumns)
 		}
 		row := newSampleRow(cells, line)

@@ -43,7 +43,7 @@ func (g *grid) add(row [][]byte, at place) error {
 		}
 	}
 	switch {
-	case len(row) > maxColumns:
+	case len(row) > MaxColumns:
 		return at.errorf("%w", errTooManyColumns)
 	case filled == 0:
 	case g.shape.isHeader(row):

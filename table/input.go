@@ -70,7 +70,7 @@ func (in *input) errorf(format string, args ...any) error {
 func (in *input) at(line int) place { return place{in.file, line} }
 
 func (in *input) setNames(header []string) error {
-	if len(header) > maxColumns {
+	if len(header) > MaxColumns {
 		return in.errorf("%w", errTooManyColumns)
 	}
 	in.names, in.notes = uniqueNames(header)

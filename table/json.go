@@ -231,7 +231,7 @@ func (c *cells) addJSONNumber(text []byte) {
 func (j *jsonFile) column() (*cells, error) {
 	at, ok := j.columns[string(j.path)]
 	if !ok {
-		if at = len(j.in.names); at == maxColumns {
+		if at = len(j.in.names); at == MaxColumns {
 			return nil, errTooManyColumns
 		}
 		name := cleanName(string(j.path))

@@ -13,9 +13,11 @@ import (
 	"golang.org/x/text/transform"
 )
 
-// Limits on input. Past one of them, reading stops with an error.
+// MaxColumns is the most columns that a file may have. A Sparse column counts as one.
+const MaxColumns = 100_000
+
+// Other limits on input. Past one of them, reading stops with an error.
 const (
-	maxColumns   = 100_000
 	maxCellBytes = 16 << 20
 	maxRowBytes  = 64 << 20
 	maxNesting   = 64

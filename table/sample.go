@@ -79,7 +79,7 @@ func (b *sampleBudget) add(row sampleRow) {
 }
 
 func (b *sampleBudget) spent() bool {
-	return b.rows >= 100 || b.rows >= 8 && b.cells > 20_000 || b.all >= 5000 || b.cells > 10*maxColumns
+	return b.rows >= 100 || b.rows >= 8 && b.cells > 20_000 || b.all >= 5000 || b.cells > 10*MaxColumns
 }
 
 // guessSeparator picks the separator that splits the most rows, into the same number of cells, into the most values.
@@ -157,7 +157,7 @@ func splitSample(head []byte, sep separator) (widths []int, valueShare float64) 
 	const judgedCells = 24
 	var row [][]byte
 	values, filled := 0, 1
-	for i, cells := 0, 0; i < len(head) && len(widths) < 100 && cells < 2*maxColumns; {
+	for i, cells := 0, 0; i < len(head) && len(widths) < 100 && cells < 2*MaxColumns; {
 		comment := bytes.HasPrefix(head[i:], []byte("# ")) || bytes.HasPrefix(head[i:], []byte("##")) || bytes.HasPrefix(head[i:], []byte("```"))
 		row, i = sep.split(row[:0], head, i)
 		if comment || len(row) == 0 || len(row) == 1 && (len(row[0]) == 0 || row[0][0] == '#') {

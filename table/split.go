@@ -118,7 +118,7 @@ func (s separator) startsCell(text []byte, i int) bool {
 // split appends the cells of the row at text[i] to row, without quotes or padding, and returns where
 // the next row starts. The text ends in "\n". It gives up after one cell more than a table may have.
 func (s separator) split(row [][]byte, text []byte, i int) (_ [][]byte, next int) {
-	for len(row) <= maxColumns {
+	for len(row) <= MaxColumns {
 		if s.isBlank() {
 			for text[i] == ' ' || text[i] == '\t' {
 				i++
