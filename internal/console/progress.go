@@ -1,0 +1,88 @@
+package console
+
+import (
+	"fmt"
+	"os"
+	"sync"
+	"time"
+
+	"github.com/vbauerster/mpb/v8"
+	"github.com/vbauerster/mpb/v8/decor"
+)
+
+// A Bar shows how much of a job is done, and the time left. It appears only on a terminal, and only if the job lasts
+// long enough to read it. Any goroutine may use it.
+type Bar struct {
+	printer *Printer
+	label   string
+	start   time.Time
+
+	mutex    sync.Mutex
+	closed   bool
+	progress *mpb.Progress
+	bar      *mpb.Bar
+
+	// The goroutine that draws reads this, under a lock of its own, since Close waits for that goroutine.
+	status struct {
+		sync.Mutex
+		text string
+	}
+}
+
+const (
+	barDelay = 300 * time.Millisecond
+	barSteps = 1 << 20
+)
+
+// Bar starts a bar. Close it before anything else is printed.
+func (p *Printer) Bar(label string) *Bar {
+	file, _ := p.w.(*os.File)
+	return &Bar{printer: p, label: label, start: time.Now(), closed: p.width == 0 || !understandsEscapes(file)}
+}
+
+// Set reports the share that is done, from 0 to 1, and a few words on the present state.
+func (b *Bar) Set(done float64, state string) {
+	b.mutex.Lock()
+	defer b.mutex.Unlock()
+	elapsed := time.Since(b.start)
+	if b.closed || elapsed < barDelay {
+		return
+	}
+	b.status.Lock()
+	b.status.text = fmt.Sprintf("%3.0f%%  %s  %s", 100*done, timeLeft(done, elapsed), Clean(state))
+	b.status.Unlock()
+	if b.bar == nil {
+		b.show()
+	}
+	b.bar.SetCurrent(min(int64(done*barSteps), barSteps-1)) // a full bar would stay on the screen
+}
+
+func (b *Bar) show() {
+	status := decor.Any(func(decor.Statistics) string {
+		b.status.Lock()
+		defer b.status.Unlock()
+		return b.status.text
+	})
+	b.progress = mpb.New(mpb.WithOutput(b.printer.w))
+	b.bar = b.progress.New(barSteps, mpb.BarStyle().Lbound("").Filler("█").Tip("█").Padding("░").Rbound(""),
+		mpb.BarWidth(20), mpb.PrependDecorators(decor.Name(b.label)), mpb.AppendDecorators(status))
+}
+
+func timeLeft(done float64, elapsed time.Duration) string {
+	if done < 1e-6 {
+		return "starting"
+	}
+	seconds := elapsed.Seconds() * (1 - done) / done
+	return (time.Duration(min(seconds, 1e9)+1) * time.Second).String() + " left"
+}
+
+// Close removes the bar. It may be called twice.
+func (b *Bar) Close() {
+	b.mutex.Lock()
+	defer b.mutex.Unlock()
+	if !b.closed && b.bar != nil {
+		b.bar.Abort(true)
+		b.progress.Wait()
+	}
+	b.closed = true
+}
