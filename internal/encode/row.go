@@ -130,16 +130,16 @@ func encodeSlices[F Float](b *RowBinding, dst *RowsOf[F], numbers []float64, tex
 
 // putOrdinarySources encodes columns until one has a value that is missing or huge, and returns those from there on.
 func putOrdinarySources[F Float](dst []F, sources []plainSource, numbers []float64) []plainSource {
-	limit := largest[F]()
-	for i := range sources {
-		s := &sources[i]
+	limit := largest[F]() * largest[F]()
+	for ; len(sources) > 0; sources = sources[1:] {
+		s := &sources[0]
 		z := s.transform.standardize(numbers[s.index])
-		if !(math.Abs(z) <= limit) {
-			return sources[i:]
+		if !(z*z <= limit) {
+			break
 		}
 		dst[s.slot] = finish[F](&s.transform, z)
 	}
-	return nil
+	return sources
 }
 
 // numericMarkers returns the numbers, such as -999, that the user declared to mean a missing value.

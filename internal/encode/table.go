@@ -111,10 +111,10 @@ func encodeBlock[F Float](b *TableBinding, dst *RowsOf[F], first int, rows []int
 
 // putOrdinary encodes rows until one has a value that is missing or huge, and returns how many it encoded.
 func putOrdinary[F Float](dst []F, stride int, n number, values []float64, rows []int32) int {
-	limit := largest[F]()
+	limit := largest[F]() * largest[F]()
 	for i, row := range rows {
 		z := n.standardize(values[row])
-		if !(z <= limit && z >= -limit) {
+		if !(z*z <= limit) {
 			return i
 		}
 		dst[i*stride] = finish[F](&n, z)
