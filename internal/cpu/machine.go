@@ -94,12 +94,12 @@ func (m *Machine) Run(rows int) {
 }
 
 func (m *Machine) execute(s *step, repeats int) {
-	if m.parts = min(len(m.cores), s.cost*repeats/leastShare); m.parts <= 1 {
+	if work, least := s.cost*repeats, m.program.options.leastShare; len(m.cores) > 1 && work >= 2*least {
+		m.current, m.parts = s, min(len(m.cores), work/least)
+		m.program.options.Team.Run(m.parts, m.doPart)
+	} else {
 		s.run(m.cores[0], share{0, 1})
-		return
 	}
-	m.current = s
-	m.program.options.Team.Run(m.parts, m.doPart)
 }
 
 func (m *Machine) runPart(part int) {

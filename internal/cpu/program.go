@@ -5,6 +5,7 @@
 package cpu
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 
@@ -26,8 +27,9 @@ type Options struct {
 	Team *parallel.Team
 
 	// Tests set these.
-	tier    *kernel.Tier
-	unfused fusion
+	tier       *kernel.Tier
+	unfused    fusion
+	leastShare int
 }
 
 // Program is a compiled graph. It is immutable, and any number of machines can run it at once.
@@ -72,6 +74,7 @@ func compile(g *graph.Graph, outputs, gradients []graph.Value, options Options) 
 	if options.BFloat16 && !options.tier.HasBFloat16() {
 		return nil, ErrNoBFloat16
 	}
+	options.leastShare = cmp.Or(options.leastShare, leastShare)
 	p := &Program{graph: g, options: options, training: gradients != nil}
 	kept := slices.Concat(outputs, options.Keep, gradients)
 	kept = slices.DeleteFunc(kept, func(v graph.Value) bool { return v == graph.None })

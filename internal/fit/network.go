@@ -76,6 +76,9 @@ const sparseBound = 0.05
 
 // layer adds dense·weights + bias + sparse·embedding, of which either input may be None.
 func (b *blueprint) layer(name string, dense, sparse graph.Value, width int) graph.Value {
+	if b.Err() != nil {
+		return graph.None
+	}
 	decayed := graph.Tuning{Decay: b.job.Recipe.WeightDecay}
 	var terms []graph.Value
 	if dense != graph.None {

@@ -31,7 +31,9 @@ func onEachTier(t *testing.T, test func(f *fixture)) {
 	}
 }
 
-func (f *fixture) matrix(rows, columns int) Matrix { return f.strided(rows, columns, columns+f.IntN(3)) }
+func (f *fixture) matrix(rows, columns int) Matrix {
+	return f.strided(rows, columns, columns+f.IntN(3))
+}
 
 func (f *fixture) vector(n int) []float32 { return f.strided(1, n, n).Data }
 
