@@ -62,6 +62,10 @@ func toScalar(value any) (scalar, error) {
 		return wordScalar(""), nil
 	case float64:
 		return numberScalar(v), nil
+	case *float64:
+		if v != nil {
+			return numberScalar(*v), nil
+		}
 	case int:
 		return integerScalar(int64(v)), nil
 	case uint8:

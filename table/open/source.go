@@ -10,6 +10,8 @@ import (
 	"strings"
 
 	"github.com/perceptron/perceptron/table"
+	"github.com/perceptron/perceptron/table/parquet"
+	"github.com/perceptron/perceptron/table/xlsx"
 )
 
 // source opens one file, whatever its format.
@@ -61,7 +63,15 @@ func (o Options) read(f *file) (table.Source, error) {
 		return table.Source{}, errors.New("--labels is for IDX images; name another file's labels with --target")
 	}
 	switch format {
-	//BINARY
+	case "parquet", "xlsx":
+		content, err := f.randomAccess()
+		if err != nil {
+			return table.Source{}, err
+		}
+		if format == "xlsx" {
+			return xlsx.Source(content, content.Size(), o.Sheet)
+		}
+		return parquet.Source(content, content.Size())
 	case "idx":
 		return o.readIDX(f)
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/klauspost/compress/zstd"
 
 	"github.com/perceptron/perceptron/table"
+	"github.com/perceptron/perceptron/table/parquet"
 )
 
 // NewWriter writes to w in the format that a file's name asks for: JSON Lines for .jsonl, .ndjson and .json,
@@ -23,7 +24,8 @@ func NewWriter(w io.Writer, name string) (table.Writer, error) {
 		newWriter = table.NewJSONWriter
 	case ".tsv", ".tab":
 		newWriter = table.NewTSVWriter
-	//PARQUET
+	case ".parquet":
+		newWriter = parquet.NewWriter
 	case ".xlsx", ".xls", ".ods", ".arff", ".libsvm", ".feather", ".zip", ".xz":
 		return nil, unwritable(format)
 	}
