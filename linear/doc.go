@@ -12,7 +12,7 @@
 //	w += η(d − y)x
 //	b += η(d − y)
 //
-// With more than two classes each has its own w and b, and the highest score wins (of equal scores, the last). A mistake
+// With more than two classes each has its own w and b, and the highest score wins (of equal scores, the first). A mistake
 // adds ηx to the right class's weights and takes it from its strongest rival's.
 //
 // Rows, features and classes are counted from 0. No function changes or keeps a slice that it is given.

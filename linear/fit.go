@@ -43,7 +43,6 @@ type Result struct {
 	Stop    StopReason // empty while the fit goes on
 	Epochs  int        // whole passes of learning; the pass that finds the model's error is not one
 	Updates int64
-	Rows    int     // in an epoch
 	Error   float64 // the share of the latest epoch's rows that were answered wrongly just before being learned
 
 	// After a Cycle: the epochs from one repeat to the next, and the largest ‖(w, b)‖ after any update.
@@ -59,7 +58,7 @@ func (l *Learner) Fit(ctx context.Context, rows []Row, options FitOptions) (Resu
 
 // FitStream is Fit in memory that does not grow with the rows. Each range over rows must start again and give the same
 // rows; there are up to three for each epoch, and only one with a negative tolerance and a single epoch. The stream
-// may reuse a row's slices. Shuffling mixes blocks of 65,536 rows, or fewer if they are wide.
+// may reuse a row's slices. Shuffling mixes blocks of 16,384 rows, or fewer if they are wide.
 func (l *Learner) FitStream(ctx context.Context, rows iter.Seq2[Row, error], options FitOptions) (Result, error) {
 	return l.fit(ctx, &streamSource{ctx: ctx, rows: rows}, options)
 }
@@ -120,13 +119,13 @@ func (f *fitting) epoch() error {
 	if err != nil {
 		return err
 	}
-	f.result.Rows = int(f.counts.Rows - before.Rows)
-	if f.result.Rows == 0 {
+	rows := f.counts.Rows - before.Rows
+	if rows == 0 {
 		return errors.New("linear: there are no rows to learn from")
 	}
 	f.counts.Epochs++
 	f.result.Epochs++
-	f.result.Error = float64(f.counts.Mistakes-before.Mistakes) / float64(f.result.Rows)
+	f.result.Error = float64(f.counts.Mistakes-before.Mistakes) / float64(rows)
 
 	if f.pocket != nil && f.pocket.ratchet {
 		if err := f.judgeFinalists(f.rows.inOrder); err != nil {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"sync"
 )
 
 // A Kernel makes the score Σ αᵢ·k(xᵢ, x) + b, over the rows xᵢ that caused updates: the support vectors. They are part
@@ -46,11 +47,21 @@ func listed(x Vector) Vector {
 	if !x.dense() {
 		return x.ordered()
 	}
-	indices := make([]int32, len(x.Values))
+	if n := len(x.Values); n <= len(counting()) {
+		return Vector{Indices: counting()[:n], Values: x.Values}
+	}
+	return Vector{Indices: upTo(len(x.Values)), Values: x.Values}
+}
+
+// counting spares most dense rows an allocation.
+var counting = sync.OnceValue(func() []int32 { return upTo(4096) })
+
+func upTo(n int) []int32 {
+	indices := make([]int32, n)
 	for i := range indices {
 		indices[i] = int32(i)
 	}
-	return Vector{Indices: indices, Values: x.Values}
+	return indices
 }
 
 func (k *Kernel) chooseGamma(first Vector) {

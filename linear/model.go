@@ -1,6 +1,7 @@
 package linear
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -77,15 +78,55 @@ func (m *Model) Weights() (weights [][]float64, biases []float64) {
 func (m *Model) Predict(x Vector) (Prediction, error) {
 	config := &m.frozen.config
 	scores := make([]float64, config.outputs())
-	if err := m.frozen.space.score(scores, m.weights, x); err != nil {
+	if err := m.Score(scores, x); err != nil {
 		return Prediction{}, err
 	}
 	p := Prediction{Class: winner(scores), Scores: scores}
 	if config.hasProbabilities() {
 		p.Probabilities = make([]float64, config.Classes)
-		softmax(spread(p.Probabilities, scores), m.calibration.Slope)
+		softmax(spread(p.Probabilities, scores), m.Slope())
 	}
 	return p, nil
+}
+
+// Score writes [Prediction.Scores] to dst, which must have their length. It does not allocate for ordinary rows.
+func (m *Model) Score(dst []float64, x Vector) error {
+	if want := m.frozen.config.outputs(); len(dst) != want {
+		return fmt.Errorf("linear: room for %d scores, but the model has %d", len(dst), want)
+	}
+	if err := m.frozen.space.score(dst, m.weights, x); err != nil {
+		return err
+	}
+	return nil
+}
+
+// Slope returns the factor that turns the scores into log-odds, or 0 if the model has no probabilities.
+func (m *Model) Slope() float64 {
+	if !m.frozen.config.hasProbabilities() {
+		return 0
+	}
+	return cmp.Or(m.calibration.Slope, 1) // no row has had a score other than 0 yet
+}
+
+// Renumber returns the same model over a wider set of features, in which its feature j is places[j].
+// The places must rise. The other features have no weight yet.
+func (m *Model) Renumber(features int, places []int32) (*Model, error) {
+	l := m.frozen.clone()
+	outputs, n := l.config.outputs(), len(places)
+	if n != l.space.features || !rising(places) || features < n || n > 0 && (places[0] < 0 || int(places[n-1]) >= features) {
+		return nil, fmt.Errorf("linear: each of the %d features needs a place below %d, in rising order", l.space.features, features)
+	}
+	if features > maxWeights/outputs {
+		return nil, fmt.Errorf("linear: %d features, and the limit is %d", features, maxWeights/outputs)
+	}
+	l.space.renumber(features, places)
+	if !l.space.mapped() {
+		l.raw, l.sums = l.raw.spread(outputs, features, places), l.sums.spread(outputs, features, places)
+		if l.pocket != nil {
+			l.pocket.best = l.pocket.best.spread(outputs, features, places)
+		}
+	}
+	return freeze(l, m.calibration), nil
 }
 
 // Calibrate returns a model whose probabilities are fitted to the rows, which should be ones that it did not learn

@@ -37,8 +37,8 @@ func TestStepsWorkedByHand(t *testing.T) {
 			{row(1, 1), 1, []float64{2, 2}},
 		}},
 		"three classes": {linear.Config{Classes: 3}, []step{
-			{row(0, 2), 2, []float64{2, 1, 0, 0, -2, -1}},
-			{row(1, 1), 0, []float64{1, 0, 1, 1, -2, -1}},
+			{row(2, 2), 0, []float64{-2, -1, 0, 0, 2, 1}},
+			{row(1, 1), 2, []float64{-2, -1, 1, 1, 1, 0}},
 		}},
 		// The raw weights are (−4, −2), (−4, −2), then (−2, 0).
 		"averaged": {linear.Config{Rule: linear.Averaged}, []step{
@@ -61,7 +61,7 @@ func TestStepsWorkedByHand(t *testing.T) {
 		}},
 		// τ = 1/(2·(4 + 1)).
 		"passive-aggressive, three classes": {linear.Config{Rule: linear.PassiveAggressive, Classes: 3}, []step{
-			{row(0, 2), 2, []float64{0.2, 0.1, 0, 0, -0.2, -0.1}},
+			{row(0, 2), 0, []float64{0.2, 0.1, -0.2, -0.1, 0, 0}},
 		}},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -99,7 +99,7 @@ func TestRulesAgreeWithScikitLearn(t *testing.T) {
 func TestXORCycles(t *testing.T) {
 	// By hand, the epochs end at (−2, 0, −2), (−2, 0, 0), (−2, 0, 0); the longest vector met is (−2, 0, −2) or its like.
 	model, result := fit(t, linear.Config{}, xor(), linear.FitOptions{})
-	want := linear.Result{Stop: linear.Cycle, Epochs: 3, Updates: 10, Rows: 4, Error: 1, Period: 1, MaxNorm: math.Sqrt(8)}
+	want := linear.Result{Stop: linear.Cycle, Epochs: 3, Updates: 10, Error: 1, Period: 1, MaxNorm: math.Sqrt(8)}
 	if result != want {
 		t.Errorf("got %+v, want %+v", result, want)
 	}

@@ -11,8 +11,8 @@ import (
 
 const (
 	rowsBetweenChecks = 64 // of the context
-	blockRows         = 1 << 16
-	blockValues       = 1 << 21
+	blockRows         = 1 << 14
+	blockValues       = 1 << 19
 )
 
 // A visitor reports whether it wants more rows.

@@ -1,6 +1,9 @@
 package linear
 
-import "slices"
+import (
+	"slices"
+	"sync"
+)
 
 // A space turns a row's features into what the weights multiply: the features themselves, their kernel with each
 // support vector, or the outputs of a Mark I layer.
@@ -34,6 +37,8 @@ func (s *space) project(buffer []float64, x Vector) Vector {
 	return Vector{Values: buffer}
 }
 
+var projections = sync.Pool{New: func() any { return new([]float64) }}
+
 // score sets dst to the scores of x under w, giving no weight to features that the space lacks.
 func (s *space) score(dst []float64, w weights, x Vector) *InputError {
 	if !s.mapped() && w.score(dst, &x) {
@@ -44,7 +49,10 @@ func (s *space) score(dst []float64, w weights, x Vector) *InputError {
 	}
 	var input Vector
 	if s.mapped() {
-		input = s.project(nil, x)
+		buffer := projections.Get().(*[]float64)
+		defer projections.Put(buffer)
+		input = s.project(*buffer, x)
+		*buffer = input.Values
 	} else {
 		input = x.within(s.features)
 	}
@@ -62,4 +70,24 @@ func (s space) clone() space {
 		s.layer = &layer{Mark1: s.layer.Mark1, wires: s.layer.wires}
 	}
 	return s
+}
+
+// renumber leaves the vectors that a clone shares as they are.
+func (s *space) renumber(features int, places []int32) {
+	moved := func(x Vector) Vector {
+		x.Indices = slices.Clone(x.Indices)
+		for i, j := range x.Indices {
+			x.Indices[i] = places[j]
+		}
+		return x
+	}
+	s.features = features
+	if s.layer != nil {
+		s.layer.wires = moved(s.layer.wires)
+	}
+	if s.supports != nil {
+		for i, x := range s.supports.vectors {
+			s.supports.vectors[i] = moved(x)
+		}
+	}
 }

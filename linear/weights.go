@@ -71,6 +71,19 @@ func (w weights) widened(length int) weights {
 	return append(w, make(weights, length-len(w))...)
 }
 
+// spread returns the weights of a wider space, with feature j at places[j]. It keeps nil.
+func (w weights) spread(outputs, features int, places []int32) weights {
+	if w == nil {
+		return nil
+	}
+	wide := make(weights, (features+1)*outputs)
+	copy(wide, w[:outputs])
+	for j, place := range places {
+		copy(wide[(int(place)+1)*outputs:], w[(j+1)*outputs:][:outputs])
+	}
+	return wide
+}
+
 // dot adds short vectors from left to right, as one would by hand, and long ones in four lanes.
 func dot(a, b []float64) float64 {
 	b = b[:len(a)]
@@ -120,7 +133,7 @@ func addScaled(dst []float64, step float64, x []float64) {
 	}
 }
 
-// winner is the class that the scores choose: sign(0) = +1, and of equal scores the last.
+// winner is the class that the scores choose: sign(0) = +1, and of equal scores the first.
 func winner(scores []float64) int {
 	if len(scores) == 1 {
 		if scores[0] >= 0 {
@@ -130,7 +143,7 @@ func winner(scores []float64) int {
 	}
 	best := 0
 	for k, s := range scores {
-		if s >= scores[best] {
+		if s > scores[best] {
 			best = k
 		}
 	}
@@ -144,7 +157,7 @@ func lead(scores []float64, class int) (rival int, gap float64) {
 	}
 	rival = -1
 	for k, s := range scores {
-		if k != class && (rival < 0 || s >= scores[rival]) {
+		if k != class && (rival < 0 || s > scores[rival]) {
 			rival = k
 		}
 	}

@@ -40,6 +40,7 @@ var scorerKinds = map[string]func(description []byte, tensors tensorSet, layout 
 	networkKind: func(description []byte, tensors tensorSet, layout encode.Layout) (Scorer, error) {
 		return loadNetwork(description, tensors, layout)
 	},
+	linearKind: loadLinear,
 }
 
 // A sideNetwork is an optional network beside the scorer. Its tensors' names start with its key and a slash.
