@@ -31,7 +31,11 @@ type Note struct {
 }
 
 func (n Note) String() string {
-	var what string
+	return fmt.Sprintf("column %q: %s with %s", n.Column, counted(n.Count, "row"), n.What())
+}
+
+// What describes the kind of value.
+func (n Note) What() (what string) {
 	switch n.Kind {
 	case UnseenLevel:
 		what = fmt.Sprintf("a category that the model does not know, such as %.60q", n.Example)
@@ -44,7 +48,7 @@ func (n Note) String() string {
 	case HugeValue:
 		what = "a value so large that it is clipped"
 	}
-	return fmt.Sprintf("column %q: %s with %s", n.Column, counted(n.Count, "row"), what)
+	return what
 }
 
 // Notes collects notes while rows are encoded, for one goroutine. The zero value is ready to use, and a nil *Notes

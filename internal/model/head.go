@@ -127,6 +127,17 @@ func (h *Head) Has(row []float64, label int) bool {
 	return row[label] >= 0.5
 }
 
+// Applying returns the labels that an activated row of a multi-label target predicts. It is never nil.
+func (h *Head) Applying(row []float64) []string {
+	labels := []string{}
+	for i, label := range h.Labels {
+		if h.Has(row, i) {
+			labels = append(labels, label)
+		}
+	}
+	return labels
+}
+
 // Reach returns half the width of the interval at the given level, for a row whose spread is 1.
 func (h *Head) Reach(level float64) (float64, error) {
 	switch {

@@ -128,11 +128,15 @@ func (d *Data) leaveOut(column, message string, unusable func(row int) bool) {
 	}
 }
 
-const missingTarget = "rows with a missing or infinite target are left out"
+// The notes on rows that cannot be used.
+const (
+	MissingTarget = "rows with a missing or infinite target are left out"
+	MissingWeight = "rows with a missing or zero weight are left out"
+)
 
 func (d *Data) readTargets(columns []*table.Column, roles Roles) error {
 	for _, c := range columns {
-		d.leaveOut(c.Name(), missingTarget, func(row int) bool { return target.IsMissing(c, row, roles.Task) })
+		d.leaveOut(c.Name(), MissingTarget, func(row int) bool { return target.IsMissing(c, row, roles.Task) })
 		if len(d.Rows) == 0 {
 			return fmt.Errorf("no row is left to learn from: column %q has no usable value", c.Name())
 		}
@@ -189,7 +193,7 @@ func (d *Data) readTruth() error {
 			return err
 		}
 		d.Truth = append(d.Truth, truth)
-		d.leaveOut(d.Heads[i].Target.Name, missingTarget, truth.Missing)
+		d.leaveOut(d.Heads[i].Target.Name, MissingTarget, truth.Missing)
 	}
 	return nil
 }

@@ -99,7 +99,7 @@ func (d *Data) readWeights(c *table.Column) error {
 		return err
 	}
 	d.Weight, d.Weights = new(c.Field()), weights
-	d.leaveOut(c.Name(), "rows with a missing or zero weight are left out", func(row int) bool { return !(weights[row] > 0) })
+	d.leaveOut(c.Name(), MissingWeight, func(row int) bool { return !(weights[row] > 0) })
 	if len(d.Rows) == 0 {
 		return fmt.Errorf("no row has a weight above 0 in column %q", c.Name())
 	}
