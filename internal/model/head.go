@@ -28,7 +28,8 @@ const MaxLabels = 2000
 type Head struct {
 	Target table.Field `json:"target"`
 	Task   Task        `json:"task"`
-	// Constant is the best answer that ignores the inputs: the training rows' share of each label, or their mean.
+	// Constant is the best answer that ignores the inputs: the training rows' share of each label, or their
+	// mean, median or quantile, as the loss requires.
 	Constant []float64 `json:"constant"`
 
 	Labels    []string `json:"labels,omitempty"`    // sorted; one output each

@@ -10,25 +10,16 @@ import (
 
 // numbers scores a regression target.
 type numbers struct {
-	head              *model.Head
-	own, constant     metric.Residuals
-	pinball, deviance metric.Mean
-	covered, width    metric.Mean
-	hasIntervals      bool
+	head           *model.Head
+	own, constant  misses
+	covered, width metric.Mean
+	hasIntervals   bool
 }
 
 func (n *numbers) Add(row Row) {
-	actual, predicted := row.Actual[0], row.Answer[0]
-	n.own.Add(actual, predicted, row.Weight)
-	n.constant.Add(actual, n.head.Constant[0], row.Weight)
-	if n.head.Quantile > 0 {
-		loss, _ := (&graph.Loss{Kind: graph.Quantile, Quantile: n.head.Quantile}).Element(predicted, actual)
-		n.pinball.Add(loss, row.Weight)
-	}
-	if n.head.Exponential {
-		loss, _ := (&graph.Loss{Kind: graph.Poisson}).Element(math.Log(max(predicted, math.SmallestNonzeroFloat64)), actual)
-		n.deviance.Add(2*loss, row.Weight)
-	}
+	actual := row.Actual[0]
+	n.own.add(n.head, actual, row.Answer[0], row.Weight)
+	n.constant.add(n.head, actual, n.head.Constant[0], row.Weight)
 	if row.Interval != nil {
 		lower, upper := row.Interval[0], row.Interval[1]
 		n.hasIntervals = true
@@ -38,13 +29,7 @@ func (n *numbers) Add(row Row) {
 }
 
 func (n *numbers) Result() Result {
-	r := Result{Figures: residualFigures(&n.own), Baseline: residualFigures(&n.constant).Values}
-	if n.head.Quantile > 0 {
-		r.set(PinballLoss)(n.pinball.Value())
-	}
-	if n.head.Exponential {
-		r.set(PoissonDeviance)(n.deviance.Value())
-	}
+	r := Result{Figures: n.own.figures(n.head), Baseline: n.constant.figures(n.head).Values}
 	if n.hasIntervals {
 		r.set(Coverage)(n.covered.Value())
 		r.set(IntervalWidth)(n.width.Value())
@@ -52,10 +37,34 @@ func (n *numbers) Result() Result {
 	return r
 }
 
-func residualFigures(residuals *metric.Residuals) Figures {
+// misses tallies the errors of one predictor, also by the loss that the head was trained for.
+type misses struct {
+	residuals         metric.Residuals
+	pinball, deviance metric.Mean
+}
+
+func (m *misses) add(head *model.Head, actual, predicted, weight float64) {
+	m.residuals.Add(actual, predicted, weight)
+	if head.Quantile > 0 {
+		loss, _ := (&graph.Loss{Kind: graph.Quantile, Quantile: head.Quantile}).Element(predicted, actual)
+		m.pinball.Add(loss, weight)
+	}
+	if head.Exponential {
+		loss, _ := (&graph.Loss{Kind: graph.Poisson}).Element(math.Log(max(predicted, math.SmallestNonzeroFloat64)), actual)
+		m.deviance.Add(2*loss, weight)
+	}
+}
+
+func (m *misses) figures(head *model.Head) Figures {
 	var f Figures
-	f.set(RMSE)(residuals.RMSE())
-	f.set(MAE)(residuals.MAE())
-	f.set(R2)(residuals.R2())
+	f.set(RMSE)(m.residuals.RMSE())
+	f.set(MAE)(m.residuals.MAE())
+	f.set(R2)(m.residuals.R2())
+	if head.Quantile > 0 {
+		f.set(PinballLoss)(m.pinball.Value())
+	}
+	if head.Exponential {
+		f.set(PoissonDeviance)(m.deviance.Value())
+	}
 	return f
 }

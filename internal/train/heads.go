@@ -88,6 +88,12 @@ func (d *Data) scaleTarget(head *model.Head, loss graph.Loss, index int, rows []
 		// These losses are chosen for targets with outliers, which would swamp a mean and a deviation.
 		slices.Sort(values)
 		head.Center = values[len(values)/2]
+		if loss.Kind == graph.Quantile {
+			head.Center = values[int(loss.Quantile*float64(len(values)))]
+		}
+		if loss.Kind != graph.Huber {
+			head.Constant[0] = head.Center
+		}
 		head.Scale = cmp.Or((values[len(values)*9/10]-values[len(values)/10])/normalDecileRange, head.Scale)
 	}
 	head.Scale = cmp.Or(head.Scale, 1)

@@ -45,6 +45,11 @@ type Method interface {
 	Learn(ctx context.Context, job *Job) (*Learned, error)
 }
 
+// An adjustable Method can change its settings to fit a time limit.
+type adjustable interface {
+	within(ctx context.Context, job *Job, began time.Time) (*Network, error)
+}
+
 // A Plan is what a Method needs of the rows.
 type Plan struct {
 	Encoding encode.Options
@@ -125,8 +130,8 @@ func (d *Data) Fit(ctx context.Context, rows []int32, options Options) (*Result,
 	if err != nil {
 		return nil, err
 	}
-	if network, ok := options.Method.(*Network); ok && options.TimeLimit > 0 {
-		if options.Method, err = network.within(ctx, job, began); err != nil {
+	if method, ok := options.Method.(adjustable); ok && options.TimeLimit > 0 {
+		if options.Method, err = method.within(ctx, job, began); err != nil {
 			return nil, err
 		}
 		if job, err = job.forMethod(options.Method); err != nil {
