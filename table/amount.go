@@ -77,6 +77,24 @@ func parseAmount(s string) (amount, bool) {
 	return a, ok
 }
 
+// parseMeasure is parseAmount for a column whose numbers may be followed by a unit.
+func parseMeasure(s, unit string) (amount, bool) {
+	if n := len(s) - len(unit); unit != "" && unit != "%" && n > 0 && strings.EqualFold(s[n:], unit) {
+		s = trim(s[:n])
+	}
+	return parseAmount(s)
+}
+
+// unitOf returns what follows the number in the likes of "12.5 kg", or "".
+func unitOf(s string) string {
+	const longest = 12
+	unit := strings.TrimLeft(s, "0123456789+-.,'")
+	if _, ok := parseAmount(s[:len(s)-len(unit)]); !ok || len(unit) > longest || len(unit) == len(s) {
+		return ""
+	}
+	return trim(unit)
+}
+
 func isDigitRune(r rune) bool { return '0' <= r && r <= '9' }
 
 func isASCII(s string) bool {

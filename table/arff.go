@@ -27,7 +27,7 @@ type arffFile struct {
 
 func (in *input) openARFF(text *lineReader, opts *Options) error {
 	a := &arffFile{in: in}
-	in.dialect, in.types = "ARFF", map[int]Type{}
+	in.dialect, in.declared = "ARFF", map[int]Field{}
 	for done := false; !done; {
 		head, err := text.peek(blockBytes, cutLines)
 		if err != nil {
@@ -62,7 +62,7 @@ func (a *arffFile) declare(line []byte, number int) (done bool, err error) {
 	}
 	keyword, rest := cutARFF(line, " \t%")
 	switch strings.ToLower(string(keyword)) {
-	case "@relation":
+	case "@relation", "@input", "@inputs", "@output", "@outputs": // the last four are KEEL's
 	case "@attribute":
 		err = a.addAttribute(rest)
 	case "@data":
@@ -83,19 +83,46 @@ func (a *arffFile) addAttribute(text []byte) error {
 		return errTooManyColumns
 	}
 	name, rest := cutARFF(text, " \t{")
-	kind, _ := cutARFF(rest, " \t[%")
+	kind, pattern := cutARFF(rest, " \t[%")
+	var field Field
 	var zero []byte
 	switch lower := strings.ToLower(string(kind)); {
 	case bytes.HasPrefix(rest, []byte("{")):
-		a.in.types[len(a.names)] = Category
-		zero, _ = cutARFF(rest[1:], ",}")
+		field, zero = nominal(rest[1:])
 	case lower == "numeric" || lower == "real" || lower == "integer":
-		a.in.types[len(a.names)], zero = Number, []byte("0")
-	case lower != "string" && lower != "date":
+		field.Type, zero = Number, []byte("0")
+	case lower == "date":
+		field.DateOrder = patternOrder(pattern)
+	case lower != "string":
 		return fmt.Errorf("attribute %s has the type %s; only numeric, nominal, string and date are read", quote(string(name)), quote(string(kind)))
 	}
+	a.in.declared[len(a.names)] = field
 	a.names, a.zeros = append(a.names, string(name)), append(a.zeros, string(zero))
 	return nil
+}
+
+// nominal reads a list of labels, up to its closing brace. One such as NA is then no missing value.
+func nominal(list []byte) (field Field, first []byte) {
+	field.Type = Category
+	first, _ = cutARFF(list, ",}")
+	for more := true; more; {
+		var label []byte
+		label, list = cutARFF(list, ",}")
+		if always, _ := usualMarker(string(label)); always && string(label) != "?" {
+			field.Missing = []string{"?"}
+		}
+		list, more = bytes.CutPrefix(list, []byte(","))
+	}
+	return field, first
+}
+
+// patternOrder reads a pattern of Java's SimpleDateFormat.
+func patternOrder(pattern []byte) string {
+	first := bytes.IndexAny(pattern, "dMy")
+	if first < 0 {
+		return ""
+	}
+	return orderNames[dayFirst+order(strings.IndexByte("dMy", pattern[first]))]
 }
 
 // cutARFF takes one value, quoted or ending before any of the given bytes, and the blanks around it.
@@ -124,8 +151,8 @@ func cutARFF(text []byte, ends string) (value, rest []byte) {
 	return bytes.TrimSpace(text[:end]), bytes.TrimLeft(text[end:], " \t")
 }
 
-func (a *arffFile) parse(p piece) (*block, error) {
-	b := newBlock(a.in.wants, min(p.lines, len(p.text)/len(a.names)+1))
+func (a *arffFile) parse(b *block, p piece) error {
+	b.reset(a.in.wants, min(p.lines, len(p.text)/len(a.names)+1))
 	line, written := p.line-1, 0
 	for text := range bytes.Lines(p.text) {
 		line++
@@ -141,11 +168,11 @@ func (a *arffFile) parse(p piece) (*block, error) {
 			err = errTooSparse
 		}
 		if err != nil {
-			return nil, a.in.at(line).errorf("%w", err)
+			return a.in.at(line).errorf("%w", err)
 		}
 		b.endRow(a.in.at(line))
 	}
-	return b, nil
+	return nil
 }
 
 func (a *arffFile) addDense(b *block, text []byte) error {

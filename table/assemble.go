@@ -2,35 +2,16 @@ package table
 
 import "fmt"
 
-// assemble joins blocks into a table and types its columns.
-func (r *Reader) assemble(bound []boundBlock) (*Table, error) {
-	t := &Table{dialect: r.first.dialect, target: r.first.target}
+// assemble types a chunk's columns.
+func (r *Reader) assemble(c *chunk) (*Table, error) {
+	t := &Table{rows: c.rows, places: c.places, dialect: r.first.dialect, target: r.first.target}
 	if r.inputs > 1 {
 		t.dialect = fmt.Sprintf("%d files, the first %s", r.inputs, t.dialect)
 	}
-	blocks := make([]*block, len(bound))
-	for i, b := range bound {
-		for _, run := range b.places {
-			t.places = t.places.add(t.rows+run.row, run.place)
-		}
-		blocks[i] = b.block
-		t.rows += b.rows
-	}
 	threads := r.opts.threads()
-	t.kept = make([]*Column, len(r.keep))
-	forEach(len(r.keep), threads, func(k int) {
-		t.kept[k] = joinColumn(blocks, func(i int) int { return columnAt(bound[i].kept, k) }, t.rows).asWritten(r.keep[k])
-	})
-	raw := make([]*cells, len(r.typers))
-	forEach(len(raw), threads, func(c int) {
-		raw[c] = joinColumn(blocks, func(i int) int { return columnAt(bound[i].columns, c) }, t.rows)
-		// Without Fields no two columns share their cells, so each can free its parts before the next is joined.
-		for _, b := range bound {
-			if at := columnAt(b.columns, c); len(r.opts.Fields) == 0 && !r.first.growing && at >= 0 && at < len(b.block.columns) {
-				b.block.columns[at] = nil
-			}
-		}
-	})
+	kept, raw := c.complete(c.kept, len(r.keep)), c.complete(c.columns, len(r.typers))
+	t.kept = make([]*Column, len(kept))
+	forEach(len(kept), threads, func(k int) { t.kept[k] = kept[k].asWritten(r.keep[k]) })
 	if !r.started && len(r.opts.Fields) == 0 {
 		raw = r.dropFillers(raw)
 	}
@@ -41,13 +22,6 @@ func (r *Reader) assemble(bound []boundBlock) (*Table, error) {
 	}
 	t.notes = r.Notes()
 	return t, nil
-}
-
-func columnAt(columns []int, i int) int {
-	if i >= len(columns) {
-		return -1
-	}
-	return columns[i]
 }
 
 func (c *cells) asWritten(field Field) *Column {
@@ -77,7 +51,7 @@ func (r *Reader) dropFillers(raw []*cells) []*cells {
 			t.field.Position, t.field.Width = c+1, width
 			typers, kept = append(typers, t), append(kept, raw[c])
 			if r.input != nil {
-				columns = append(columns, columnAt(r.input.columns, c))
+				columns = append(columns, r.input.columns[c])
 			}
 		}
 	}

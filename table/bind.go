@@ -20,17 +20,13 @@ func (t *Table) As(fields []Field) (*Table, error) {
 	}
 	result := *t
 	result.columns = make([]*Column, len(fields))
+	typers := make([]*typer, len(fields))
 	for i, field := range fields {
-		var notes []string
-		if result.columns[i], notes, err = t.columns[bound[i]].as(field, t.places); err != nil {
+		if result.columns[i], typers[i], err = t.columns[bound[i]].as(field, t.places); err != nil {
 			return nil, err
 		}
-		for _, note := range notes {
-			if !slices.Contains(result.notes, note) {
-				result.notes = append(slices.Clip(result.notes), note)
-			}
-		}
 	}
+	result.notes = withNotes(result.notes, columnNotes(typers)...)
 	return &result, nil
 }
 
@@ -41,7 +37,7 @@ func (c *Column) As(field Field) (*Column, error) {
 	return column, err
 }
 
-func (c *Column) as(field Field, places places) (*Column, []string, error) {
+func (c *Column) as(field Field, places places) (*Column, *typer, error) {
 	if !field.Type.valid() {
 		return nil, nil, fmt.Errorf("column %s has no type", quote(field.Name))
 	}
@@ -53,13 +49,13 @@ func (c *Column) as(field Field, places places) (*Column, []string, error) {
 	t := newTyper(field, opts)
 	t.field.Position, t.field.Width, t.told = c.field.Position, c.field.Width, c.settled
 	if reflect.DeepEqual(t.field, c.field) {
-		return c, nil, nil
+		return c, t, nil
 	}
 	columns, err := typeColumns([]*typer{t}, []*cells{c.cells()}, surroundings{places: places}, 1)
 	if err != nil {
 		return nil, nil, err
 	}
-	return columns[0], t.allNotes(), nil
+	return columns[0], t, nil
 }
 
 // A heading is what a file says of its columns.

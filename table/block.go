@@ -8,6 +8,7 @@ import (
 // A block is a run of rows as read, by the columns of its file.
 type block struct {
 	rows    int
+	size    int      // of its part of the source, in the unit of Source.Size
 	columns []*cells // nil where a column is not wanted, or holds nothing in these rows
 	places  places
 	oddRows oddRows
@@ -22,12 +23,18 @@ const (
 	wantText
 )
 
-func newBlock(wants []want, rows int) *block {
-	b := &block{columns: make([]*cells, len(wants))}
+// reset empties the block and keeps its memory.
+func (b *block) reset(wants []want, rows int) *block {
+	*b = block{columns: b.columns, places: b.places[:0]}
+	if b.columns == nil {
+		b.columns = make([]*cells, len(wants))
+	}
 	for i, w := range wants {
-		if w != wantNothing {
+		if w != wantNothing && b.columns[i] == nil {
 			b.columns[i] = newCells(rows)
 			b.columns[i].verbatim = w == wantText
+		} else if w != wantNothing {
+			b.columns[i].reset()
 		}
 	}
 	return b
@@ -50,52 +57,6 @@ func (b *block) truncate(rows int) {
 	for n := len(b.places); n > 0 && b.places[n-1].row >= rows; n-- {
 		b.places = b.places[:n-1]
 	}
-}
-
-// joinColumn joins one column of many blocks, each of which says where it has the column, or -1.
-func joinColumn(blocks []*block, index func(block int) int, rows int) *cells {
-	var joined *cells
-	var sparse []*sparseRows
-	for i, b := range blocks {
-		var part *cells
-		if at := index(i); at >= 0 && at < len(b.columns) {
-			part = b.columns[at]
-		}
-		if part != nil && part.sparse != nil {
-			sparse = append(sparse, part.sparse)
-			continue
-		}
-		if joined == nil {
-			joined = newCells(rows)
-		}
-		if part != nil {
-			joined.extend(part)
-		} else {
-			joined.pad(joined.rows() + b.rows)
-		}
-	}
-	if sparse != nil {
-		return &cells{sparse: joinSparse(sparse)}
-	}
-	if joined == nil {
-		return newCells(0)
-	}
-	return joined
-}
-
-func joinSparse(parts []*sparseRows) *sparseRows {
-	rows, entries := 0, 0
-	for _, part := range parts {
-		rows, entries = rows+len(part.offsets)-1, entries+len(part.indices)
-	}
-	joined := newSparseRows(rows, entries)
-	for _, part := range parts {
-		for _, offset := range part.offsets[1:] {
-			joined.offsets = append(joined.offsets, len(joined.indices)+offset)
-		}
-		joined.indices, joined.values = append(joined.indices, part.indices...), append(joined.values, part.values...)
-	}
-	return joined
 }
 
 // An oddity is a kind of row that is not plain data.

@@ -29,7 +29,17 @@ func wordCells(words []string) *cells {
 	return c
 }
 
-func (c *cells) rows() int { return len(c.forms) }
+func (c *cells) reset() {
+	c.values, c.forms, c.words = c.values[:0], c.forms[:0], c.words[:0]
+	clear(c.index)
+}
+
+func (c *cells) rows() int {
+	if c.sparse != nil {
+		return len(c.sparse.offsets) - 1
+	}
+	return len(c.forms)
+}
 
 func (c *cells) add(v float64, f form) {
 	c.values, c.forms = append(c.values, v), append(c.forms, f)
@@ -68,13 +78,15 @@ func (c *cells) addScalar(s scalar) {
 
 // pad adds empty cells up to the given number of rows.
 func (c *cells) pad(rows int) {
-	for c.rows() < rows {
-		c.addWord("")
+	if c.rows() < rows {
+		for empty := float64(c.intern("")); len(c.forms) < rows; {
+			c.add(empty, formWord)
+		}
 	}
 }
 
 func (c *cells) truncate(rows int) {
-	if c.rows() > rows {
+	if len(c.forms) > rows {
 		c.values, c.forms = c.values[:rows], c.forms[:rows]
 	}
 }
@@ -83,7 +95,7 @@ func (c *cells) truncate(rows int) {
 const searchedWords = 6
 
 func (c *cells) find(word string) int32 {
-	if c.index == nil {
+	if len(c.words) <= searchedWords {
 		for i, known := range c.words {
 			if len(known) == len(word) && (word == "" || known[0] == word[0] && known[1:] == word[1:]) {
 				return int32(i)
@@ -115,10 +127,17 @@ func (c *cells) intern(word string) int32 {
 	return c.insert(word)
 }
 
-// extend appends the rows of more.
-func (c *cells) extend(more *cells) {
+// extend appends the rows of more. See extended for scale.
+func (c *cells) extend(more *cells, scale float64) {
+	if more.sparse != nil {
+		if c.sparse == nil {
+			c.sparse = newSparseRows(0, 0)
+		}
+		c.sparse.extend(more.sparse, scale)
+		return
+	}
 	start := c.rows()
-	c.values, c.forms = append(c.values, more.values...), append(c.forms, more.forms...)
+	c.values, c.forms = extended(c.values, more.values, scale), extended(c.forms, more.forms, scale)
 	if len(more.words) == 0 {
 		return
 	}

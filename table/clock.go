@@ -8,9 +8,7 @@ import (
 // cutClock takes the time of day and its zone out of s. It returns the rest, and the seconds from
 // that day's start in UTC.
 func cutClock(s string) (day string, seconds float64, ok bool) {
-	if len(s) >= len("20240131T1200") && s[8] == 'T' && allDigits(s[:8]) && allDigits(s[9:13]) {
-		s = expandCompactClock(s)
-	}
+	s = usualClock(s)
 	colon := strings.IndexByte(s, ':')
 	if colon < 0 {
 		return s, 0, true
@@ -24,7 +22,7 @@ func cutClock(s string) (day string, seconds float64, ok bool) {
 	}
 	day = strings.TrimSuffix(s[:max(0, start-1)], " at")
 	seconds, rest, ok := parseClock(s[start:])
-	if !ok {
+	if !ok || seconds > 86400 && day != "" { // alone, it can be a duration
 		return "", 0, false
 	}
 	offset, rest := cutZone(rest)
@@ -34,12 +32,23 @@ func cutClock(s string) (day string, seconds float64, ok bool) {
 	return day, seconds - offset, rest == ""
 }
 
-// expandCompactClock turns 20240131T120000Z into 20240131T12:00:00Z.
-func expandCompactClock(s string) string {
-	if len(s) >= 15 && allDigits(s[13:15]) {
+// usualClock rewrites the times of day that have no colon inside, or one before them.
+func usualClock(s string) string {
+	n, colon := len(s), strings.IndexByte(s, ':')
+	switch {
+	case n >= 15 && s[8] == 'T' && allDigits(s[:8]) && allDigits(s[9:15]): // 20240131T120000Z
 		return s[:11] + ":" + s[11:13] + ":" + s[13:]
+	case n >= 13 && s[8] == 'T' && allDigits(s[:8]) && allDigits(s[9:13]):
+		return s[:11] + ":" + s[11:]
+	case colon >= len("1JAN2024") && allDigits(s[colon-4:colon]): // 31JAN2024:12:00:00, 31/Jan/2024:12:00:00
+		return s[:colon] + " " + s[colon+1:]
+	case colon >= 0:
+	case n >= len("1/1/24 1.00.00") && s[n-3] == '.' && s[n-6] == '.' && (s[n-8] == ' ' || s[n-9] == ' ') && strings.Count(s, " ") == 1:
+		return s[:n-6] + ":" + s[n-5:n-3] + ":" + s[n-2:]
+	case n >= len("1/1/24 1 PM") && (strings.HasSuffix(s, " AM") || strings.HasSuffix(s, " PM")):
+		return s[:n-3] + ":00" + s[n-3:]
 	}
-	return s[:11] + ":" + s[11:]
+	return s
 }
 
 // parseClock reads 15:04, 15:04:05.999 or 3:04 PM from the start of s.
@@ -66,7 +75,7 @@ func parseClock(s string) (seconds float64, rest string, ok bool) {
 		}
 	}
 	whole := hour.value*3600 + minute.value*60 + second.value
-	ok = hour.digits > 0 && minute.digits == 2 && second.digits == 2 && minute.value < 60 && second.value <= 60 && whole <= 86400
+	ok = hour.digits > 0 && minute.digits == 2 && second.digits == 2 && minute.value < 60 && second.value <= 60
 	return seconds + float64(whole), rest, ok
 }
 

@@ -78,6 +78,9 @@ var eastAsianDates = strings.NewReplacer("年", "-", "月", "-", "日", "", "년
 
 // parseDay reads a day, or a month of a year.
 func parseDay(s string) (date, bool) {
+	if seconds := periodStart(s); finite(seconds) {
+		return certainDate(seconds), true
+	}
 	p, ok := splitDay(s)
 	if !ok {
 		return date{}, false
@@ -90,6 +93,8 @@ func parseDay(s string) (date, bool) {
 	case p.month != 0 && p.count == 2:
 		seconds = civil(b, p.month, a.value)
 	case p.month != 0 && p.count == 1 && a.digits == 4:
+		seconds = civil(a, p.month, 1)
+	case p.month != 0 && p.count == 1 && a.digits == 2 && len(s) == len("Jan-24") && s[3] == '-': // as Excel writes a month
 		seconds = civil(a, p.month, 1)
 	case p.month != 0:
 	case p.count == 1 && a.digits == 8:
@@ -107,6 +112,28 @@ func parseDay(s string) (date, bool) {
 		return d, slices.ContainsFunc(d.under[:], finite)
 	}
 	return certainDate(seconds), finite(seconds)
+}
+
+// periodStart reads 2024Q1, 2024-Q1, Q1 2024, 2024M01 and 2024-W05, or returns NaN.
+func periodStart(s string) float64 {
+	if len(s) == len("Q1 2024") && s[0] == 'Q' && strings.IndexByte(" -/", s[2]) >= 0 {
+		s = s[3:] + s[:2]
+	}
+	year, rest := cutNumeral(s)
+	if rest = strings.TrimLeft(rest, "- "); year.digits != 4 || year.value < 1900 || year.value > 2100 || len(rest) < 2 {
+		return math.NaN()
+	}
+	switch n, after := cutNumeral(rest[1:]); {
+	case after != "" || n.value == 0:
+	case rest[0] == 'Q' && n.digits == 1:
+		return civil(year, 3*n.value-2, 1)
+	case rest[0] == 'M' && n.digits == 2:
+		return civil(year, n.value, 1)
+	case rest[0] == 'W' && n.digits == 2 && n.value <= 53:
+		fourth := civil(year, 1, 4) // is in the first week
+		return fourth + 86400*float64(7*(n.value-1)-int(timeOf(fourth).Weekday()+6)%7)
+	}
+	return math.NaN()
 }
 
 type numeral struct{ value, digits int }

@@ -33,7 +33,7 @@ func (t *typer) dateColumn(s *survey, around *surroundings) (*Column, error) {
 	if err != nil {
 		return nil, err
 	}
-	if t.learning {
+	if t.learning && t.order != noOrder {
 		t.field.DateOrder = orderNames[t.order]
 	}
 	column := &Column{field: t.field, numbers: make([]float64, s.rows())}

@@ -19,6 +19,14 @@ func (in *input) openDelimited(text *lineReader, opts *Options, known []Field) e
 	if sep == 0 {
 		sep = guessSeparator(head, known)
 	}
+	cut := sep.cut
+	if sep != '\t' && escapesQuotes(head, sep) {
+		doubleQuotes(head)
+		cut = func(l *lineReader) (int, error) {
+			doubleQuotes(l.ahead)
+			return sep.cut(l)
+		}
+	}
 	sample, err := in.sampleRows(head, text.line, sep)
 	if err != nil {
 		return err
@@ -28,11 +36,22 @@ func (in *input) openDelimited(text *lineReader, opts *Options, known []Field) e
 	if err != nil {
 		return err
 	}
+	start := 0
 	if shape.data > 0 {
-		text.skip(sample[shape.data-1].end)
+		start = sample[shape.data-1].end
 	}
-	in.read = text.blocks(opts, sep.cut, func(p piece) (*block, error) { return in.parseDelimited(p, sep, shape) })
+	spans := alignedSpans(head[start:sample[len(sample)-1].end], sep, len(in.names))
+	text.skip(start)
+	file := &delimitedFile{in: in, sep: sep, shape: shape, spans: spans}
+	in.read = text.blocks(opts, cut, file.parse)
 	return nil
+}
+
+type delimitedFile struct {
+	in    *input
+	sep   separator
+	shape *layout
+	spans []span // of the columns, if they are aligned
 }
 
 // peekHead returns enough whole lines to judge a file by.
@@ -60,7 +79,7 @@ func (in *input) sampleRows(head []byte, line int, sep separator) (sample []samp
 			return nil, in.at(line).errorf("%w", errTooManyColumns)
 		}
 		row := newSampleRow(cells, line)
-		row.end = end
+		row.end, row.comment = end, row.comment || sep.isBlank() && len(cells) > 0 && row.cells[0] == "#"
 		sample = append(sample, row)
 		budget.add(row)
 		line, i = line+bytes.Count(head[i:end], newline), end
@@ -68,13 +87,13 @@ func (in *input) sampleRows(head []byte, line int, sep separator) (sample []samp
 	return sample, nil
 }
 
-func (in *input) parseDelimited(p piece, sep separator, shape *layout) (*block, error) {
-	const footerLines = 10
-	g := in.newGrid(shape, min(p.lines, len(p.text)/len(in.wants)+1))
+func (d *delimitedFile) parse(b *block, p piece) error {
+	in, sep := d.in, d.sep
+	g := in.newGrid(b.reset(in.wants, min(p.lines, len(p.text)/len(in.wants)+1)), d.shape)
 	var row [][]byte
 	quickUntil := p.line + p.lines
 	if p.last {
-		quickUntil -= footerLines
+		quickUntil -= longestTail
 	}
 	for i, line := 0, p.line; i < len(p.text); {
 		if line < quickUntil && !sep.isBlank() {
@@ -87,15 +106,18 @@ func (in *input) parseDelimited(p piece, sep separator, shape *layout) (*block, 
 		}
 		start := i
 		row, i = sep.split(row[:0], p.text, i)
+		if len(row) < len(d.spans) {
+			row = placeCells(row, p.text[start:i], d.spans)
+		}
 		if err := g.add(row, in.at(line)); err != nil {
-			return nil, err
+			return err
 		}
 		line += bytes.Count(p.text[start:i], newline)
 	}
 	if p.last {
 		g.dropFooter()
 	}
-	return g.block, nil
+	return nil
 }
 
 // addPlainRow is the quick way through a row that is on one line and is plainly data: it parses numbers
@@ -133,6 +155,6 @@ func (g *grid) addPlainRow(text []byte, i int, sep separator) int {
 		return 0
 	}
 	g.written += len(g.columns)
-	g.loose, g.totals = g.loose[:0], false
+	g.endTail()
 	return i
 }

@@ -64,6 +64,8 @@ type Field struct {
 	Grouped bool `json:"grouped,omitzero"`
 	// Fraction is set if the numbers lay between -1 and 1 without percent signs, so that 12% means 0.12.
 	Fraction bool `json:"fraction,omitzero"`
+	// Unit is "%", or a word such as "kg", if that followed the numbers.
+	Unit string `json:"unit,omitzero"`
 	// DateOrder is "dmy", "mdy" or "ymd" if dates were written like 01/02/03.
 	DateOrder string `json:"date_order,omitzero"`
 
@@ -145,7 +147,7 @@ func (f *Field) parseNumber(s scalar) (float64, error) {
 	if v, form, end := scanNumber([]byte(text), 0, false); form != formWord && end == len(text) && (!f.Grouped || !doubtful(v, form)) {
 		return v, nil
 	}
-	if n, ok := parseAmount(text); ok {
+	if n, ok := parseMeasure(text, f.Unit); ok {
 		return n.value(f.rememberedDecimal(n.doubt), f.Fraction), nil
 	}
 	if truth, ok := parseBool(text); ok {

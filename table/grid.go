@@ -13,19 +13,25 @@ type grid struct {
 	shape *layout
 	sheet bool // rows end at their last value
 
-	loose  []looseRow // the last rows, if they have one cell each: data, or titles if a header follows
-	totals bool       // the row before those is labelled as a total
+	tail     []tailRow // the last rows, if they are data only unless a header or the end follows
+	afterGap bool      // an empty row came before the tail
 
 	written, leftOut int // cells
 }
 
-type looseRow struct {
+type tailRow struct {
 	place
-	footer bool // it would be a remark if nothing came after it
+	title  bool // it has one cell
+	footer bool // it reads like a remark
+	totals bool
+	short  bool
 }
 
-func (in *input) newGrid(shape *layout, rows int) *grid {
-	return &grid{block: newBlock(in.wants, rows), shape: shape, sheet: in.file.unit == "row"}
+// longestTail bounds what the end of a file can take back.
+const longestTail = 20
+
+func (in *input) newGrid(b *block, shape *layout) *grid {
+	return &grid{block: b, shape: shape, sheet: in.file.unit == "row"}
 }
 
 // add takes a row of trimmed cells.
@@ -46,8 +52,9 @@ func (g *grid) add(row [][]byte, at place) error {
 	case len(row) > MaxColumns:
 		return at.errorf("%w", errTooManyColumns)
 	case filled == 0:
+		g.afterGap = true
 	case g.shape.isHeader(row):
-		g.dropLoose(len(g.loose))
+		g.dropTail(func(row tailRow) bool { return row.title || row.totals })
 		g.oddRows.add(rowRepeatingHeader, 1, at)
 	case g.isRemark(row, filled, first):
 		g.oddRows.add(rowOfText, 1, at)
@@ -62,26 +69,59 @@ func (g *grid) add(row [][]byte, at place) error {
 	return nil
 }
 
+// isWordAmongValues reports whether a cell is a word in a column of numbers or dates.
+func (g *grid) isWordAmongValues(row [][]byte, column int) bool {
+	return column < len(g.shape.valued) && g.shape.valued[column] && kindOf(view(row[column])) == wordCell
+}
+
 func (g *grid) isRemark(row [][]byte, filled, first int) bool {
 	cell := view(row[first])
-	inValues := first < len(g.shape.valued) && g.shape.valued[first] && kindOf(cell) == wordCell
-	if first == 0 && cell[0] == '#' && (inValues || len(row) != len(g.columns) && (len(row) == 1 || strings.HasPrefix(cell, "# "))) {
+	switch {
+	case first == 0 && cell[0] == '#':
+		if len(row) != len(g.columns) && (len(row) == 1 || cell == "#" || strings.HasPrefix(cell, "# ")) || g.isWordAmongValues(row, 0) {
+			return true
+		}
+	case isRule(row):
+		return true
+	case first == 0 && filled > len(g.columns) && g.afterGap && isCaption(cell):
 		return true
 	}
-	return filled == 1 && (strings.HasPrefix(cell, "```") || inValues && len(g.columns) > 1)
+	return filled == 1 && (strings.HasPrefix(cell, "```") || len(g.columns) > 1 && g.isWordAmongValues(row, first))
+}
+
+// isRule reports whether a row only draws a line, as the clients of databases do.
+func isRule[Cell string | []byte](row []Cell) bool {
+	longest := 0
+	for _, cell := range row {
+		for i := range len(cell) {
+			if strings.IndexByte("-=_+:| ", cell[i]) < 0 {
+				return false
+			}
+		}
+		longest = max(longest, len(cell))
+	}
+	return longest > 3 || longest == 3 && len(row) > 1
+}
+
+// isCaption recognises the likes of "Source: a survey".
+func isCaption(cell string) bool {
+	return (strings.HasSuffix(cell, ":") || strings.Contains(cell, ": ") || strings.HasPrefix(cell, "©")) && kindOf(cell) == wordCell
 }
 
 func (g *grid) addData(row [][]byte, filled, first int, at place) error {
 	if g.written, g.leftOut = g.written+len(row), g.leftOut+max(0, len(g.columns)-len(row)); tooSparse(g.written, g.leftOut) {
 		return at.errorf("%w", errTooSparse)
 	}
-	if filled == 1 && len(g.columns) > 1 {
-		g.loose = append(g.loose, looseRow{at, len(row) == 1 && bytes.ContainsRune(row[0], ' ')})
+	end := tailRow{place: at, title: filled == 1, totals: g.isTotals(row, first), short: len(row) < g.shape.usedWidth && !g.sheet}
+	end.footer = len(row) == 1 && bytes.ContainsRune(row[0], ' ') && kindOf(view(row[0])) == wordCell && (g.afterGap || !g.sheet) ||
+		g.afterGap && filled < g.shape.usedWidth && (isCaption(view(row[first])) || g.isWordAmongValues(row, first))
+	if end.short {
+		g.oddRows.add(rowShort, 1, at)
+	}
+	if len(g.columns) > 1 && (end.title || end.footer || end.totals) && len(g.tail) < longestTail {
+		g.tail = append(g.tail, end)
 	} else {
-		g.loose, g.totals = g.loose[:0], g.isTotals(row, first)
-		if len(row) < g.shape.usedWidth && !g.sheet {
-			g.oddRows.add(rowShort, 1, at)
-		}
+		g.endTail()
 	}
 	for i, c := range g.columns {
 		if c != nil && i < len(row) {
@@ -94,37 +134,57 @@ func (g *grid) addData(row [][]byte, filled, first int, at place) error {
 	return nil
 }
 
-var totalLabels = []string{"total", "totals", "grand total", "sum", "summe", "gesamt", "totale", "totaal", "合計", "合计", "итого"}
+// endTail notes a row that is plainly data, as those before it then are.
+func (g *grid) endTail() { g.tail, g.afterGap = g.tail[:0], false }
+
+var (
+	totalLabels = []string{"total", "totals", "grand total", "sum", "summe", "gesamt", "insgesamt", "totale", "totaal", "合計", "合计", "итого"}
+	// These make good categories too, so they count only after a total or an empty row.
+	summaryLabels = []string{"average", "mean", "median", "count", "min", "max"}
+)
 
 // isTotals reports whether a row is a label like "Total", new to its column, and numbers.
 func (g *grid) isTotals(row [][]byte, first int) bool {
 	label := view(row[first])
-	if len(label) > len("grand total:") || len(g.columns) < 2 || !slices.Contains(totalLabels, strings.ToLower(strings.TrimSuffix(label, ":"))) {
+	if len(label) > len("grand total:") || len(label) < len("sum") || isDigit(label[0]) {
 		return false
 	}
-	if c := g.columns[first]; c != nil && c.find(label) >= 0 {
+	word := strings.TrimSuffix(label, ":")
+	is := func(known string) bool { return strings.EqualFold(word, known) }
+	afterTotals := len(g.tail) > 0 && g.tail[len(g.tail)-1].totals
+	if !slices.ContainsFunc(totalLabels, is) && (!g.afterGap && !afterTotals || !slices.ContainsFunc(summaryLabels, is)) {
+		return false
+	}
+	if c := g.columns[first]; c != nil && c.find(label) >= 0 && !g.isWordAmongValues(row, first) {
 		return false
 	}
 	return !slices.ContainsFunc(row[first+1:], func(cell []byte) bool { return kindOf(view(cell)) == wordCell })
 }
 
-func (g *grid) dropLoose(n int) {
-	if n > 0 {
-		g.oddRows.add(rowOfText, n, g.loose[len(g.loose)-n].place)
-		g.truncate(g.rows - n)
-		g.loose = g.loose[:len(g.loose)-n]
+// dropTail takes back the last rows for as long as they match.
+func (g *grid) dropTail(matches func(tailRow) bool) {
+	from := len(g.tail)
+	for from > 0 && matches(g.tail[from-1]) {
+		from--
 	}
+	for _, row := range g.tail[from:] {
+		if row.short {
+			g.oddRows[rowShort].count--
+		}
+		if row.totals {
+			g.oddRows.add(rowOfTotals, 1, row.place)
+		} else {
+			g.oddRows.add(rowOfText, 1, row.place)
+		}
+	}
+	g.truncate(g.rows - len(g.tail[from:]))
+	g.endTail()
 }
 
-// dropFooter takes back remarks and a row of totals at the end of the file.
+// dropFooter takes back remarks and totals at the end of the file, unless they are all that there is.
 func (g *grid) dropFooter() {
-	n := 0
-	for n < len(g.loose) && g.loose[len(g.loose)-1-n].footer {
-		n++
-	}
-	if g.dropLoose(n); g.totals && len(g.loose) == 0 && g.rows > 1 {
-		g.oddRows.add(rowOfTotals, 1, g.places.at(g.rows-1))
-		g.truncate(g.rows - 1)
+	if g.rows > len(g.tail) {
+		g.dropTail(func(row tailRow) bool { return row.footer || row.totals })
 	}
 }
 

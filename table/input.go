@@ -28,25 +28,31 @@ type Source struct {
 	// Target names the column that the format marks as the label, if any.
 	Target string
 
+	// Size is about how many bytes Text has, or rows Next gives; 0 if that is not known. It saves time and memory.
+	Size int64
 	// Notes go into [Table.Notes].
 	Notes []string
 	// Close, if set, is called once the reader is done with the source.
 	Close func() error
 }
 
+// A readFunc hands the blocks of one chunk, or all that remain, to take, one at a time and in order.
+// It reuses each block once take returns.
+type readFunc func(all bool, take func(*block) error) (more bool, err error)
+
 // An input is an open Source.
 type input struct {
 	file  *file
 	close func() error
-	// read returns the blocks of one chunk, or all that remain, and none at the end.
-	read func(all bool) ([]*block, error)
+	read  readFunc
+	left  int64 // of Source.Size
 
 	names     []string
 	unnamed   []bool
-	types     map[int]Type // as the file declares them
-	numbered  bool         // there is no header
-	usedWidth int          // the columns up to the last with a name, or a value in the first rows
-	growing   bool         // read may add names
+	declared  map[int]Field // what the file itself says of its columns
+	numbered  bool          // there is no header
+	usedWidth int           // the columns up to the last with a name, or a value in the first rows
+	growing   bool          // read may add names
 
 	dialect    string
 	target     string

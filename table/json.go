@@ -19,7 +19,7 @@ func looksLikeJSON(text []byte) bool {
 // A jsonFile reads objects, one after another or in an array. A key becomes a column when it first appears.
 type jsonFile struct {
 	in      *input
-	text    *countingReader
+	text    *jsonText
 	decoder *json.Decoder
 	inArray bool
 	done    bool
@@ -40,7 +40,7 @@ func (in *input) openJSON(r io.Reader, start []byte) error {
 }
 
 func (j *jsonFile) start(r io.Reader, start []byte, line int) error {
-	j.text = &countingReader{r: r, line: line}
+	j.text = &jsonText{r: r, line: line}
 	j.decoder = json.NewDecoder(j.text)
 	if j.inArray = bytes.HasPrefix(start, []byte("[")); j.inArray {
 		j.in.dialect = "JSON array"
@@ -56,7 +56,7 @@ func (j *jsonFile) nextBlock() (*block, error) {
 		return nil, nil
 	}
 	j.block = &block{}
-	for size := 0; size < chunkBlocks*blockBytes; size += len(j.record) {
+	for ; j.block.size < chunkBlocks*blockBytes; j.block.size += len(j.record) + 1 {
 		if err := j.nextRecord(); err != nil {
 			return nil, err
 		}

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"io"
 	"iter"
+	"slices"
 )
 
 // The functions here walk JSON that encoding/json has found valid. Unlike it, they keep the order of keys.
@@ -66,27 +67,66 @@ func unquoteJSON(quoted []byte) []byte {
 	return []byte(text)
 }
 
-// A countingReader tells the line of an offset, and fails once a decoder reads too far past the last one asked for.
-type countingReader struct {
+// A jsonText feeds a decoder. It tells the line of an offset, and fails once the decoder reads too far past
+// the last one asked for.
+type jsonText struct {
 	r      io.Reader
+	err    error  // of r
 	ahead  []byte // from offset on
+	given  int    // of ahead
 	offset int64
 	line   int
+
+	inString, escaped bool // at ahead[given]
 }
 
-func (c *countingReader) Read(p []byte) (int, error) {
-	if len(c.ahead) > maxRowBytes {
+func (t *jsonText) Read(p []byte) (int, error) {
+	const lookahead = len("Infinity")
+	if t.given > maxRowBytes {
 		return 0, errRowTooLong
 	}
-	n, err := c.r.Read(p[:min(len(p), blockBytes)])
-	c.ahead = append(c.ahead, p[:n]...)
-	return n, err
+	for t.err == nil && len(t.ahead) <= t.given+lookahead {
+		var n int
+		if len(t.ahead) == cap(t.ahead) {
+			t.ahead = slices.Grow(t.ahead, blockBytes)
+		}
+		n, t.err = t.r.Read(t.ahead[len(t.ahead):cap(t.ahead)])
+		t.ahead = t.ahead[:len(t.ahead)+n]
+	}
+	n := len(t.ahead) - t.given
+	if t.err == nil {
+		n -= lookahead
+	} else if n == 0 {
+		return 0, t.err
+	}
+	n = min(n, len(p))
+	t.replaceNonFinite(t.ahead[t.given:], n)
+	t.given += copy(p[:n], t.ahead[t.given:])
+	return n, nil
+}
+
+// replaceNonFinite overwrites the NaN and Infinity that Python writes, which JSON lacks, where they start in text[:n].
+func (t *jsonText) replaceNonFinite(text []byte, n int) {
+	for i := 0; i < n; i++ {
+		switch c := text[i]; {
+		case t.escaped:
+			t.escaped = false
+		case c == '"':
+			t.inString = !t.inString
+		case t.inString:
+			t.escaped = c == '\\'
+		case c == 'N' && bytes.HasPrefix(text[i:], []byte("NaN")):
+			copy(text[i:], ` ""`)
+		case c == 'I' && bytes.HasPrefix(text[i:], []byte("Infinity")):
+			copy(text[i:], "1.0e9999")
+		}
+	}
 }
 
 // advance returns the line of an offset, which is no less than the last.
-func (c *countingReader) advance(offset int64) int {
-	n := min(max(0, offset-c.offset), int64(len(c.ahead)))
-	c.line += bytes.Count(c.ahead[:n], newline)
-	c.ahead, c.offset = c.ahead[n:], c.offset+n
-	return c.line
+func (t *jsonText) advance(offset int64) int {
+	n := int(min(max(0, offset-t.offset), int64(t.given)))
+	t.line += bytes.Count(t.ahead[:n], newline)
+	t.ahead, t.given, t.offset = t.ahead[n:], t.given-n, t.offset+int64(n)
+	return t.line
 }

@@ -59,7 +59,7 @@ func findLayout(rows []sampleRow, noHeader bool, known []Field) *layout {
 		}
 	} else {
 		l.data = l.header + 1
-		for l.data < len(rows) && l.data <= l.header+3 && f.isUnits(rows[l.data], rows[l.header]) {
+		for l.data < len(rows) && l.data <= l.header+3 && f.isUnits(l.data, rows[l.header]) {
 			l.data++
 		}
 	}
@@ -71,7 +71,7 @@ func newLayoutFinder(rows []sampleRow) *layoutFinder {
 	f := &layoutFinder{rows: rows}
 	var body []sampleRow
 	for _, row := range rows {
-		if row.filled > 0 && !row.isComment() {
+		if row.filled > 0 && !row.comment {
 			body = append(body, row)
 		}
 	}
@@ -112,22 +112,40 @@ func (f *layoutFinder) tally(row sampleRow) (values, words int) {
 
 func (f *layoutFinder) isTitle(row sampleRow) bool {
 	values, words := f.tally(row)
-	return row.filled == 0 || row.isComment() || row.filled == 1 && values == 0 && f.filled > 1 && (words > 0 || len(row.cells) < f.width)
+	return row.filled == 0 || row.comment || row.filled == 1 && values == 0 && f.filled > 1 && (words > 0 || len(row.cells) < f.width)
 }
 
-// isUnits reports whether a row below the header holds units, a second header or a rule.
-func (f *layoutFinder) isUnits(row, header sampleRow) bool {
-	rules, bracketed := 0, 0
+// isUnits reports whether row i, below the header, holds units, a second header or a rule.
+func (f *layoutFinder) isUnits(i int, header sampleRow) bool {
+	row, bracketed := f.rows[i], 0
+	if isRule(row.cells) || row.filled > 1 && strings.Trim(strings.Join(row.cells, ""), "-") == "" {
+		return true
+	}
 	for _, cell := range row.cells {
-		if len(cell) >= 3 && strings.Trim(cell, "-=:+ ") == "" {
-			rules++
-		} else if len(cell) >= 3 && (cell[0] == '(' && cell[len(cell)-1] == ')' || cell[0] == '[' && cell[len(cell)-1] == ']') {
+		if len(cell) >= 3 && (cell[0] == '(' && cell[len(cell)-1] == ')' || cell[0] == '[' && cell[len(cell)-1] == ']') {
 			bracketed++
 		}
 	}
 	values, words := f.tally(row)
-	return row.filled > 0 && !slices.Equal(row.cells, header.cells) &&
-		(rules == row.filled || values == 0 && (words >= 2 || words == 1 && bracketed == row.filled))
+	return values == 0 && !slices.Equal(row.cells, header.cells) &&
+		(words >= 2 || words == 1 && (bracketed == row.filled || row.filled == 1)) && f.recurring(i) == 0
+}
+
+// recurring counts the cells of row i that later rows of data have in the same column, as no header's are.
+func (f *layoutFinder) recurring(i int) (cells int) {
+	row := f.rows[i]
+	data := slices.DeleteFunc(slices.Clone(f.rows[i+1:]), func(later sampleRow) bool {
+		values, words := f.tally(later)
+		return slices.Equal(later.cells, row.cells) || values == 0 && words > 0
+	})
+	for column, cell := range row.cells {
+		if row.kinds[column] != blankCell && slices.ContainsFunc(data, func(later sampleRow) bool {
+			return column < len(later.cells) && later.cells[column] == cell
+		}) {
+			cells++
+		}
+	}
+	return cells
 }
 
 // headerWithNames returns the row with the most of the known names, if it has over half of them, or -1.
@@ -160,20 +178,21 @@ func (f *layoutFinder) guessHeader() int {
 	}
 	best, bestNames, first := -1, 0, -1
 	for i, row := range f.rows {
-		if row.filled == 0 || row.isComment() {
+		if row.filled == 0 || row.comment {
 			continue
 		}
 		values, words := f.tally(row)
 		if words == 0 && 2*row.filled <= f.filled {
 			continue
 		}
-		if values > words && row.filled >= f.filled && !f.startsAgain(i) {
+		isData := values > words && row.filled >= f.filled || words > 0 && 3*f.recurring(i) > 2*row.filled
+		if isData && !f.startsAgain(i) {
 			if first < 0 {
 				first = i
 			}
 			break
 		}
-		if names := distinctCells(row); words > 0 && words >= values && 2*row.filled > f.filled && (names > bestNames || f.followsGap(i, best)) {
+		if names := distinctCells(row); words > 0 && words >= values && 2*row.filled > f.filled && (names > bestNames || f.supersedes(i, best)) {
 			best, bestNames = i, names
 		} else if first < 0 && values > 0 {
 			first = i
@@ -191,7 +210,7 @@ func (f *layoutFinder) guessHeader() int {
 // startsAgain reports whether row i is among a few lines of details that end in an empty row and a fuller header.
 func (f *layoutFinder) startsAgain(i int) bool {
 	const mostDetails, widestDetails = 20, 3
-	for j := i + 2; j < min(len(f.rows), mostDetails) && f.rows[i].filled <= widestDetails; j++ {
+	for j := i + 2; j < min(len(f.rows), mostDetails) && (f.rows[i].filled <= widestDetails || 2*j < len(f.rows)); j++ {
 		if values, words := f.tally(f.rows[j]); f.rows[j-1].filled == 0 && values == 0 && words > 0 && f.rows[j].filled >= max(2, f.filled) {
 			return !slices.ContainsFunc(f.rows[:i], func(row sampleRow) bool { return slices.Equal(row.cells, f.rows[j].cells) })
 		}
@@ -199,9 +218,14 @@ func (f *layoutFinder) startsAgain(i int) bool {
 	return false
 }
 
-// followsGap reports whether row i comes after an empty row, and is as full as an earlier candidate.
-func (f *layoutFinder) followsGap(i, earlier int) bool {
-	return earlier >= 0 && f.rows[i-1].filled == 0 && f.rows[i].filled >= f.rows[earlier].filled && !slices.Equal(f.rows[i].cells, f.rows[earlier].cells)
+// supersedes reports whether row i is a better header than an earlier one with as many names or more:
+// it comes after an empty row, or the earlier is far wider than the data.
+func (f *layoutFinder) supersedes(i, earlier int) bool {
+	if earlier < 0 || slices.Equal(f.rows[i].cells, f.rows[earlier].cells) {
+		return false
+	}
+	row, other := f.rows[i], f.rows[earlier]
+	return f.rows[i-1].filled == 0 && row.filled >= min(other.filled, f.filled) || row.filled == f.width && other.filled > f.width+1
 }
 
 func distinctCells(row sampleRow) int {
@@ -213,8 +237,8 @@ func distinctCells(row sampleRow) int {
 // isHeaderOfNumbers recognises names like 0, 1, 2 or 2019, 2020, and numbers beside a name like "label".
 func (f *layoutFinder) isHeaderOfNumbers(i int) bool {
 	row := f.rows[i]
-	if _, words := f.tally(row); words > 0 && distinctCells(row) == row.filled {
-		return true
+	if _, words := f.tally(row); words > 0 {
+		return distinctCells(row) == row.filled && 3*f.recurring(i) <= 2*row.filled
 	}
 	start, length := countingRun(row)
 	if i+1 < len(f.rows) {
@@ -245,27 +269,25 @@ func countingRun(row sampleRow) (start, length int) {
 
 // commentedHeader finds "# a,b,c" right above the data, as NumPy writes it.
 func (f *layoutFinder) commentedHeader(data int) int {
-	if data < 1 || !f.rows[data-1].isComment() || f.rows[data-1].filled != f.width || f.width < 2 {
+	if data < 1 || !f.rows[data-1].comment || f.width < 2 || isRule(f.rows[data-1].cells) ||
+		f.rows[data-1].filled != f.width && len(uncommented(f.rows[data-1].cells)) != f.width {
 		return -1
 	}
 	return data - 1
 }
 
+func uncommented(cells []string) []string {
+	names := slices.Clone(cells)
+	if names[0] = strings.TrimLeft(names[0], "# "); names[0] == "" {
+		return names[1:]
+	}
+	return names
+}
+
 // headerOfWords judges a table without numbers: its first full row is a header unless its cells recur below it.
 func (f *layoutFinder) headerOfWords() int {
-	i := slices.IndexFunc(f.rows, func(row sampleRow) bool { return row.filled >= max(1, f.filled) && !row.isComment() })
-	if i < 0 {
-		return -1
-	}
-	header, recurring := f.rows[i], 0
-	for column, name := range header.cells {
-		if name != "" && slices.ContainsFunc(f.rows[i+1:], func(row sampleRow) bool {
-			return column < len(row.cells) && row.cells[column] == name && !slices.Equal(row.cells, header.cells)
-		}) {
-			recurring++
-		}
-	}
-	if 2*recurring >= header.filled {
+	i := slices.IndexFunc(f.rows, func(row sampleRow) bool { return row.filled >= max(1, f.filled) && !row.comment })
+	if i < 0 || 2*f.recurring(i) >= f.rows[i].filled {
 		return -1
 	}
 	return i
@@ -275,7 +297,7 @@ func (f *layoutFinder) nameColumns(l *layout) {
 	width, allOneLonger := 0, l.header >= 0 && l.data < len(f.rows)
 	rowNames := map[string]bool{}
 	for _, row := range f.rows[l.data:] {
-		if row.filled == 0 || row.isComment() {
+		if row.filled == 0 || row.comment {
 			continue
 		}
 		width, l.usedWidth = max(width, len(row.cells)), max(l.usedWidth, row.used)
@@ -289,8 +311,8 @@ func (f *layoutFinder) nameColumns(l *layout) {
 	header := f.rows[l.header]
 	l.written, l.probe = header.cells, slices.Index(header.kinds, wordCell)
 	l.names = slices.Clone(header.cells)
-	if header.isComment() {
-		l.names[0] = strings.TrimLeft(l.names[0], "# ")
+	if header.comment && (header.cells[0] != "#" || len(header.cells) > f.width) {
+		l.names = uncommented(header.cells)
 	}
 	if allOneLonger && l.usedWidth == width && len(rowNames) > 1 && f.isRowNames(l.data) {
 		l.names = slices.Insert(l.names, 0, "")

@@ -14,12 +14,10 @@ func looksLikeLIBSVM(text []byte, expected bool) bool {
 		if lines == judged || lines > 0 && line[len(line)-1] != '\n' {
 			break
 		}
-		if lines == 0 && !expected && kindOf(string(label)) == wordCell && !bytes.Contains(rest, []byte(":")) || bytes.ContainsAny(label, ";|\"") {
+		if lines == 0 && !expected && kindOf(string(label)) == wordCell && !bytes.Contains(rest, []byte(":")) || !isLabel(label) {
 			return false
 		}
-		if lines++; bytes.ContainsRune(label, '-') && !isPlainNumber(label) {
-			return false
-		}
+		lines++
 		// Only the first pair decides, so that a fault after it is reported as one in a LIBSVM file.
 		if first := bytes.TrimSpace(rest); wordLength(first) > 0 {
 			index, _, found := bytes.Cut(first[:wordLength(first)], []byte(":"))
@@ -33,9 +31,10 @@ func looksLikeLIBSVM(text []byte, expected bool) bool {
 	return pairs > 0 || expected && lines > 0
 }
 
-func isPlainNumber(text []byte) bool {
-	_, ok := parseAmount(string(text))
-	return ok
+// isLabel takes a number, a word or a list of whole numbers, and not the start of a row of cells, or a date.
+func isLabel(text []byte) bool {
+	_, isNumber := parseAmount(string(text))
+	return isNumber || !bytes.ContainsAny(text, ",;|\"/-") || len(bytes.Trim(text, "0123456789,")) == 0
 }
 
 // cutLabel splits a line after its label, which a file for prediction may leave out.
@@ -52,7 +51,12 @@ func cutLabel(line []byte) (label, rest []byte) {
 
 func (in *input) openLIBSVM(text *lineReader, opts *Options) error {
 	in.dialect, in.target, in.sparse = "LIBSVM", "label", true
-	in.types = map[int]Type{1: Sparse}
+	in.declared = map[int]Field{1: {Type: Sparse}}
+	for line := range bytes.Lines(text.ahead) {
+		if label, _ := cutLabel(line); bytes.ContainsRune(label, ',') {
+			in.declared[0] = Field{Type: Text} // lists of labels, and not decimal commas
+		}
+	}
 	if err := in.setNames([]string{"label", "features"}); err != nil {
 		return err
 	}
@@ -60,10 +64,13 @@ func (in *input) openLIBSVM(text *lineReader, opts *Options) error {
 	return nil
 }
 
-func (in *input) parseLIBSVM(p piece) (*block, error) {
-	b := newBlock(in.wants[:1], p.lines)
-	labels, features := b.columns[0], newSparseRows(p.lines, bytes.Count(p.text, []byte(":")))
-	b.columns = append(b.columns, &cells{sparse: features})
+func (in *input) parseLIBSVM(b *block, p piece) error {
+	b.reset(in.wants, 0)
+	if b.columns[1] == nil || b.columns[1].sparse == nil {
+		b.columns[1] = &cells{sparse: newSparseRows(p.lines, bytes.Count(p.text, []byte(":")))}
+	}
+	labels, features := b.columns[0], b.columns[1].sparse
+	features.offsets, features.indices, features.values = features.offsets[:1], features.indices[:0], features.values[:0]
 	line := p.line - 1
 	for text := range bytes.Lines(p.text) {
 		line++
@@ -72,15 +79,15 @@ func (in *input) parseLIBSVM(p piece) (*block, error) {
 			continue
 		}
 		if err := features.addPairs(rest); err != nil {
-			return nil, in.at(line).errorf("%w", err)
+			return in.at(line).errorf("%w", err)
 		}
-		if bytes.IndexByte(label, ',') >= 0 {
-			return nil, in.at(line).errorf("%s is a list of labels, or this is not LIBSVM; a row may have one label", quote(string(label)))
+		if bytes.IndexByte(label, ',') >= 0 && in.declared[0].Type != Text {
+			return in.at(line).errorf("%s is a list of labels, unlike those of the first lines", quote(string(label)))
 		}
 		if labels != nil {
 			labels.addText(label)
 		}
 		b.endRow(in.at(line))
 	}
-	return b, nil
+	return nil
 }

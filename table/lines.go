@@ -6,12 +6,14 @@ import (
 	"io"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"unicode/utf8"
 )
 
 const (
 	blockBytes  = 128 << 10 // the text that one goroutine parses at a time
-	chunkBlocks = 16        // the blocks that one call of Next reads
+	footerBytes = 4 << 10
+	chunkBlocks = 16 // the blocks that one call of Next reads
 )
 
 // A lineReader cuts text into pieces of whole rows, in which every line ends in "\n".
@@ -109,49 +111,73 @@ func (l *lineReader) next(spare []byte, size int, cut cutter) (piece, error) {
 	if err != nil {
 		return piece{}, err
 	}
+	// The last piece is never short, since a footer is judged by the rows above it.
+	if err := l.fill(len(text) + footerBytes); err != nil {
+		return piece{}, err
+	}
+	if text = l.ahead[:len(text)]; l.eof {
+		if text, err = l.peek(size, cut); err != nil {
+			return piece{}, err
+		}
+	}
 	p := piece{text: text, line: l.line, lines: bytes.Count(text, newline), last: l.eof && len(text) == len(l.ahead)}
 	l.ahead, l.line = append(spare[:0], l.ahead[len(text):]...), l.line+p.lines
 	return p, nil
 }
 
-// blocks returns an input's read function. Goroutines take turns to cut off a piece, and parse side by side.
-// Pieces depend only on the text, so the blocks and the first error do not depend on the threads.
-func (l *lineReader) blocks(opts *Options, cut cutter, parse func(piece) (*block, error)) func(all bool) ([]*block, error) {
+// blocks returns an input's read function. Goroutines take turns to cut off a piece, parse side by side, and take
+// turns again to hand over. Pieces depend only on the text, so the blocks and the first error do not depend on the threads.
+func (l *lineReader) blocks(opts *Options, cut cutter, parse func(*block, piece) error) readFunc {
 	// Wide tables get larger pieces, so that a block still has many cells for each column.
-	size := min(max(blockBytes, len(l.in.names)<<10), chunkBlocks*blockBytes*4)
+	size := min(max(blockBytes, len(l.in.names)<<9), chunkBlocks*blockBytes*4)
 	perChunk := max(2, chunkBlocks*blockBytes/size)
-	return func(all bool) (blocks []*block, err error) {
-		var turn sync.Mutex
-		failedAt := -1
-		record := func(i int, failure error) {
-			if failure != nil && (err == nil || i < failedAt) {
-				err, failedAt = failure, i
-			}
-		}
-		together(opts.threads(), func() {
-			var spare []byte
-			turn.Lock()
-			defer turn.Unlock()
-			for err == nil && (all || len(blocks) < perChunk) {
-				i := len(blocks)
-				p, failure := l.next(spare, size, cut)
-				if record(i, failure); len(p.text) == 0 {
+	type scratch struct {
+		text  []byte
+		block block
+	}
+	workers := make([]scratch, opts.threads())
+	return func(all bool, take func(*block) error) (more bool, err error) {
+		var (
+			cutting sync.Mutex
+			pieces  int
+			stopped atomic.Bool
+			handed  = make(chan struct{}) // closed once the last piece that was cut has been handed over
+		)
+		close(handed)
+		forEach(len(workers), len(workers), func(worker int) {
+			for w := &workers[worker]; ; {
+				cutting.Lock()
+				if stopped.Load() || l.exhausted() || !all && pieces == perChunk {
+					cutting.Unlock()
 					return
 				}
-				blocks, spare = append(blocks, nil), p.text
-				turn.Unlock()
-				var b *block
-				if failure = l.in.checkText(p.text, p.line); failure == nil {
-					b, failure = parse(p)
+				p, failure := l.next(w.text, size, cut)
+				stopped.CompareAndSwap(false, failure != nil)
+				earlier, own := handed, make(chan struct{})
+				pieces, handed, w.text = pieces+1, own, p.text
+				cutting.Unlock()
+
+				if failure == nil {
+					failure = l.in.checkText(p.text, p.line)
 				}
-				turn.Lock()
-				blocks[i] = b
-				record(i, failure)
+				if failure == nil {
+					failure = parse(&w.block, p)
+					w.block.size = len(p.text)
+				}
+				if <-earlier; err == nil {
+					if err = failure; err == nil {
+						err = take(&w.block)
+					}
+					stopped.CompareAndSwap(false, err != nil)
+				}
+				close(own)
 			}
 		})
-		return blocks, err
+		return !l.exhausted(), err
 	}
 }
+
+func (l *lineReader) exhausted() bool { return l.eof && len(l.ahead) == 0 }
 
 // checkText refuses what is not UTF-8.
 func (in *input) checkText(text []byte, line int) error {

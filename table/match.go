@@ -65,7 +65,8 @@ func (r *Reader) adoptColumns(index *nameIndex) error {
 	}
 	for at, name := range index.names {
 		if !known[name] {
-			field := Field{Name: name, Type: cmp.Or(declared[at], r.input.types[at]), Declared: declared[at] != 0}
+			field := r.input.declared[at]
+			field.Name, field.Type, field.Declared = name, cmp.Or(declared[at], field.Type), declared[at] != 0
 			r.typers = append(r.typers, newTyper(field, &r.opts))
 		}
 	}
@@ -127,9 +128,6 @@ func (r *Reader) bindKept(index *nameIndex) ([]int, error) {
 func (r *Reader) noteExtraColumns() {
 	in := r.input
 	if at := slices.Index(in.wants, wantNothing); len(r.opts.Fields) == 0 && at >= 0 && at < in.usedWidth {
-		note := fmt.Sprintf("column %s is left out, since the first rows lack it", quote(in.names[at]))
-		if !slices.Contains(r.notes, note) {
-			r.notes = append(r.notes, note)
-		}
+		r.notes = withNotes(r.notes, fmt.Sprintf("column %s is left out, since the first rows lack it", quote(in.names[at])))
 	}
 }

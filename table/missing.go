@@ -16,6 +16,7 @@ var usualMarkers = map[string]bool{
 	"none": false, "nil": false, "nat": false, "n.a.": false, "n.a": false, "n/d": false, "nd": false,
 	"missing": false, "unknown": false, "undefined": false, "not available": false, "(blank)": false,
 	"-": false, "--": false, "---": false, "–": false, "—": false, ".": false, "..": false, "...": false,
+	"…": false, ":": false, "**": false, "***": false, "****": false, "n.d.": false, "k.a.": false, "#nv": false,
 	"*": false, "??": false, "0000-00-00": false, "0000-00-00 00:00:00": false,
 }
 

@@ -11,15 +11,15 @@ import (
 
 // cleanName makes a name safe to print: one line, without padding or control characters.
 func cleanName(name string) string {
-	return strings.Join(strings.FieldsFunc(name, func(r rune) bool {
+	return strings.Join(strings.FieldsFunc(strings.ToValidUTF8(name, "\ufffd"), func(r rune) bool {
 		return isPadding(r) || unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r)
 	}), " ")
 }
 
-// looseName is equal for "Unit Price", "unit_price" and "unitPrice".
+// looseName is equal for "Price (EUR)", "price_eur", "priceEur" and R's "Price..EUR.".
 func looseName(name string) string {
 	return strings.Map(func(r rune) rune {
-		if r == ' ' || r == '_' || r == '-' || r == '.' {
+		if strings.ContainsRune(" _-.()/#", r) {
 			return -1
 		}
 		return r
@@ -51,7 +51,7 @@ func uniqueNames(header []string) (names, notes []string) {
 		written[names[i]] = true
 		notes = append(notes, fmt.Sprintf("column %d is also named %s; it is read as %s", i+1, quote(base), quote(names[i])))
 	}
-	return names, notes
+	return names, abridged(notes, "repeated name")
 }
 
 // A nameIndex finds columns by the names that people type.

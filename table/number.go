@@ -1,7 +1,9 @@
 package table
 
 import (
+	"encoding/binary"
 	"math"
+	"math/bits"
 	"strconv"
 	"strings"
 	"unsafe"
@@ -53,15 +55,14 @@ var powersOfTen = [exactDigits + 1]float64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7,
 // ends. It takes 12,5 too if comma is set. The form is formWord if there is none, or if a form could not
 // give its text back, as for +1, 007 and whole numbers that a float64 would round.
 func scanNumber(data []byte, start int, comma bool) (v float64, f form, end int) {
-	i := start
-	if i < len(data) && data[i] == '-' {
-		i++
+	if start >= len(data) {
+		return 0, formWord, start
 	}
-	first := i
-	var mantissa int64
-	for ; i < len(data) && isDigit(data[i]); i++ {
-		mantissa = mantissa*10 + int64(data[i]-'0')
+	first := start
+	if data[start] == '-' {
+		first++
 	}
+	mantissa, i := scanDigits(data, first, 0)
 	digits, decimals := i-first, 0
 	if digits == 0 || digits > 1 && data[first] == '0' {
 		return 0, formWord, i
@@ -71,45 +72,97 @@ func scanNumber(data []byte, start int, comma bool) (v float64, f form, end int)
 			f = formComma
 		}
 		point := i
-		for i++; i < len(data) && isDigit(data[i]); i++ {
-			mantissa = mantissa*10 + int64(data[i]-'0')
-		}
+		mantissa, i = scanDigits(data, i+1, mantissa)
 		decimals = i - point - 1
 	}
 	if digits+decimals > exactDigits || i < len(data) && data[i]|0x20 == 'e' {
-		return scanLongNumber(data, start, i, decimals > 0)
+		if f == formComma {
+			return 0, formWord, i
+		}
+		return scanLongNumber(data, start, i, mantissa, decimals)
 	}
 	// Both operands are exact, so the quotient is correctly rounded.
-	v = float64(mantissa)
-	if decimals > 0 {
-		v /= powersOfTen[decimals&exactDigits]
-	}
-	if first > start {
-		v = -v
-	}
-	return v, f + form(decimals), i
+	v = float64(int64(mantissa)) / powersOfTen[decimals&exactDigits]
+	return math.Float64frombits(math.Float64bits(v) | uint64(first-start)<<63), f + form(decimals), i
 }
 
+// scanDigits appends the digits at data[i] to a number, which wraps past 19 of them, and returns where they end.
+// It takes eight bytes at a time, so that the branch predictor need not guess how many are digits.
+func scanDigits(data []byte, i int, number uint64) (_ uint64, end int) {
+	const each = 0x0101010101010101
+	for ; i+8 <= len(data); i += 8 {
+		x := binary.LittleEndian.Uint64(data[i:]) ^ '0'*each
+		n := bits.TrailingZeros64((x+(0x80-10)*each|x)&(0x80*each)) / 8
+		x <<= 64 - 8*uint(n)
+		x = x * (10<<8 + 1) >> 8 & 0x00ff00ff00ff00ff
+		x = x * (100<<16 + 1) >> 16 & 0x0000ffff0000ffff
+		if number = number*wholePowersOfTen[n] + x*(10000<<32+1)>>32; n < 8 {
+			return number, i + n
+		}
+	}
+	for ; i < len(data) && isDigit(data[i]); i++ {
+		number = number*10 + uint64(data[i]-'0')
+	}
+	return number, i
+}
+
+var wholePowersOfTen = [9]uint64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8}
+
 // scanLongNumber finishes a number whose digits end at data[end], and which has too many of them or an exponent.
-func scanLongNumber(data []byte, start, end int, hasFraction bool) (float64, form, int) {
-	spelledAsReal := hasFraction
+func scanLongNumber(data []byte, start, end int, mantissa uint64, decimals int) (float64, form, int) {
+	const safeDigits = 19
+	first := start
+	for first < end && data[first] < '1' { // the sign, zeros and the point
+		first++
+	}
+	exact := end-first <= safeDigits || end-first == safeDigits+1 && first < end-decimals && decimals > 0
+	spelledAsReal := decimals > 0
 	if end < len(data) && data[end]|0x20 == 'e' {
+		sign := -1
 		if end++; end < len(data) && (data[end] == '-' || data[end] == '+') {
-			spelledAsReal = true
+			if spelledAsReal = true; data[end] == '-' {
+				sign = 1
+			}
 			end++
 		}
-		for end < len(data) && isDigit(data[end]) {
-			end++
-		}
+		exponent, after := scanDigits(data, end, 0)
+		exact = exact && after > end && after <= end+3
+		decimals, end = decimals+sign*int(exponent), after
 	}
 	if !spelledAsReal {
 		return 0, formWord, end
+	}
+	if exact && mantissa != 0 && decimals >= 0 && decimals < len(powersOfFive) {
+		v := divideByTens(mantissa, decimals)
+		if data[start] == '-' {
+			v = -v
+		}
+		return v, formShortest, end
 	}
 	v, err := strconv.ParseFloat(view(data[start:end]), 64)
 	if err != nil {
 		return 0, formWord, end
 	}
 	return v, formShortest, end
+}
+
+// powersOfFive holds all that fit in 63 bits.
+var powersOfFive = func() (powers [28]uint64) {
+	powers[0] = 1
+	for i := 1; i < len(powers); i++ {
+		powers[i] = 5 * powers[i-1]
+	}
+	return powers
+}()
+
+// divideByTens returns number / 10^tens, correctly rounded. The quotient is worked out to eight bits more than a float64
+// has, and the last of them stands for any remainder.
+func divideByTens(number uint64, tens int) float64 {
+	up, down := bits.LeadingZeros64(number), bits.LeadingZeros64(powersOfFive[tens])
+	number <<= up
+	quotient, remainder := bits.Div64(number>>2, number<<62, powersOfFive[tens]<<down)
+	scale := math.Float64frombits(uint64(1023-62+down-up-tens) << 52)
+	return float64(int64(quotient|min(remainder, 1))) * scale
 }
 
 // view reads bytes as a string without a copy. The string must not outlive a change to them.

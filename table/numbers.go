@@ -27,8 +27,15 @@ func (t *typer) numberColumn(s *survey, around *surroundings) (*Column, error) {
 	if len(s.words) > 0 || s.times > 0 || missing.numbers != nil || t.thousands[0].thousands || t.thousands[1].thousands {
 		t.convertNumbers(s, column, missing, around)
 	}
-	if t.learning {
-		t.learnNumbers(s)
+	percent := slices.ContainsFunc(s.amounts, func(a parsedAmount) bool { return a.percent })
+	switch {
+	case t.learning:
+		t.learnNumbers(s, percent)
+	case !t.recalled:
+	case percent && t.field.Unit != "%" && !t.field.Fraction:
+		t.notef("it had no percent signs in training; 12%% is read as 12")
+	case !percent && t.field.Unit == "%" && s.numbers > 0:
+		t.notef("it had percent signs in training and has none here; 0.5 is read as 0.5%%, not as 50%%")
 	}
 	column.field = t.field
 	for mark, r := range t.thousands {
@@ -96,7 +103,7 @@ func (t *typer) wordNumbers(s *survey, missing markers) (values []float64, isStr
 	return values, isStray
 }
 
-func (t *typer) learnNumbers(s *survey) {
+func (t *typer) learnNumbers(s *survey, percent bool) {
 	point, comma := t.thousands[0], t.thousands[1]
 	t.field.Grouped = s.marks.grouped > 0 || point.thousands || comma.thousands
 	switch {
@@ -105,9 +112,10 @@ func (t *typer) learnNumbers(s *survey) {
 	case t.field.Grouped:
 		t.field.Decimal = "point"
 	}
-	t.field.Fraction = s.numbers > 0 &&
-		!slices.ContainsFunc(s.values, func(v float64) bool { return math.Abs(v) > 1 }) &&
-		!slices.ContainsFunc(s.amounts, func(a parsedAmount) bool { return a.percent })
+	if percent {
+		t.field.Unit = "%"
+	}
+	t.field.Fraction = s.numbers > 0 && !percent && !slices.ContainsFunc(s.values, func(v float64) bool { return math.Abs(v) > 1 })
 }
 
 // settleMark decides what a doubtful mark does. Rows of earlier chunks are gone, so a guess cannot be taken back.

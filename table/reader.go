@@ -3,6 +3,7 @@ package table
 import (
 	"errors"
 	"io"
+	"math"
 	"slices"
 )
 
@@ -16,9 +17,10 @@ type Reader struct {
 	first   *input
 	inputs  int
 
-	typers  []*typer
-	keep    []Field
-	started bool // a chunk was returned, so the columns are fixed
+	typers   []*typer
+	keep     []Field
+	started  bool // a chunk was returned, so the columns are fixed
+	lastRows int  // of that chunk
 
 	notes   []string
 	oddRows oddRows
@@ -64,32 +66,28 @@ func Join(opts Options, sources ...func() (Source, error)) (*Reader, error) {
 
 // Next returns the next chunk, which has at least one row, or [io.EOF] after the last.
 func (r *Reader) Next() (*Table, error) {
-	blocks, err := r.gather(false)
+	c, err := r.gather(false)
 	if err != nil {
 		return nil, err
 	}
-	if len(blocks) == 0 {
+	if r.lastRows = c.rows; c.rows == 0 {
 		return nil, io.EOF
 	}
-	return r.assemble(blocks)
+	return r.assemble(c)
 }
 
 // ReadAll returns all remaining rows, which may be none, as one table.
 func (r *Reader) ReadAll() (*Table, error) {
-	blocks, err := r.gather(true)
+	c, err := r.gather(true)
 	if err != nil {
 		return nil, err
 	}
-	return r.assemble(blocks)
+	return r.assemble(c)
 }
 
 // Notes returns the notes on all that was read so far, as in [Table.Notes].
 func (r *Reader) Notes() []string {
-	notes := append(slices.Clone(r.notes), r.oddRows.notes()...)
-	for _, t := range r.typers {
-		notes = append(notes, t.allNotes()...)
-	}
-	return notes
+	return slices.Concat(r.notes, r.oddRows.notes(), columnNotes(r.typers))
 }
 
 // Close closes the open source. A Reader does so itself at the end and after an error.
@@ -118,14 +116,14 @@ func (r *Reader) openNext() error {
 	if r.pending = r.pending[1:]; err != nil {
 		return err
 	}
-	r.input = &input{file: &file{name: cleanName(source.Name), unit: "line"}, close: source.Close}
+	r.input = &input{file: &file{name: cleanName(source.Name), unit: "line"}, close: source.Close, left: source.Size}
 	if err := r.input.open(source, &r.opts, r.fields()); err != nil {
 		return err
 	}
 	if r.inputs++; r.first == nil {
 		r.first = r.input
 	}
-	r.notes = append(r.notes, source.Notes...)
+	r.notes = withNotes(r.notes, abridged(source.Notes, "note")...)
 	if r.inputs == 1 {
 		r.notes = append(r.notes, r.input.notes...)
 	}
@@ -144,42 +142,42 @@ func (r *Reader) fields() []Field {
 	return fields
 }
 
-// A boundBlock knows where it has each of the reader's columns, and each kept one; -1 if it has none.
-type boundBlock struct {
-	*block
-	columns, kept []int
-}
-
-// gather reads the blocks of the next chunk, or all of them.
-func (r *Reader) gather(all bool) (gathered []boundBlock, err error) {
-	for r.err == nil && (r.input != nil || len(r.pending) > 0) && (all || len(gathered) == 0) {
-		if gathered, err = r.gatherMore(gathered, all); err != nil {
+// gather reads the rows of the next chunk, or all of them.
+func (r *Reader) gather(all bool) (*chunk, error) {
+	c := &chunk{}
+	for r.err == nil && (r.input != nil || len(r.pending) > 0) && (all || c.rows == 0) {
+		if err := r.gatherMore(c, all); err != nil {
 			return nil, r.fail(err)
 		}
 	}
-	return gathered, r.err
+	return c, r.err
 }
 
-func (r *Reader) gatherMore(gathered []boundBlock, all bool) ([]boundBlock, error) {
-	if r.input == nil {
-		return gathered, r.openNext()
+func (r *Reader) gatherMore(c *chunk, all bool) error {
+	in := r.input
+	if in == nil {
+		return r.openNext()
 	}
-	blocks, err := r.input.read(all)
-	if err != nil {
-		return nil, err
-	}
-	if len(blocks) == 0 {
-		return gathered, r.closeInput()
-	}
-	if r.input.growing {
-		if err := r.bind(); err != nil {
-			return nil, err
+	before, left := c.rows, in.left
+	more, err := in.read(all, func(b *block) error {
+		if in.growing {
+			if err := r.bind(); err != nil {
+				return err
+			}
 		}
-	}
-	for _, b := range blocks {
-		if r.oddRows.merge(&b.oddRows); b.rows > 0 {
-			gathered = append(gathered, boundBlock{b, r.input.columns, r.input.kept})
+		in.left -= int64(b.size)
+		if r.oddRows.merge(&b.oddRows); b.rows == 0 {
+			return nil
 		}
+		expected := r.lastRows
+		if all && in.left >= 0 && b.size > 0 {
+			expected = before + int(min(float64(c.rows+b.rows-before)*float64(left)/float64(left-in.left), math.MaxInt32))
+		}
+		c.add(b, in.columns, in.kept, expected)
+		return nil
+	})
+	if err != nil || more {
+		return err
 	}
-	return gathered, nil
+	return r.closeInput()
 }

@@ -6,14 +6,15 @@ import (
 )
 
 // chunkCells is about how many cells a chunk has, where rows come one by one.
-const chunkCells = 1 << 18
+const chunkCells = 1 << 16
 
 // A rowReader numbers the rows of a Source.
 type rowReader struct {
-	in   *input
-	next func() ([]any, error)
-	row  int
-	done bool
+	in    *input
+	next  func() ([]any, error)
+	row   int
+	done  bool
+	block block
 }
 
 // read returns nil at the end.
@@ -48,16 +49,13 @@ func (in *input) openRows(source Source, opts *Options, known []Field) error {
 }
 
 // oneByOne makes an input's read function from one that returns the next block, or nil at the end.
-func oneByOne(next func() (*block, error)) func(all bool) ([]*block, error) {
-	return func(all bool) (blocks []*block, err error) {
-		for all || len(blocks) == 0 {
-			b, err := next()
-			if b == nil || err != nil {
-				return blocks, err
-			}
-			blocks = append(blocks, b)
+func oneByOne(next func() (*block, error)) readFunc {
+	return func(_ bool, take func(*block) error) (more bool, err error) {
+		b, err := next()
+		if b == nil || err != nil {
+			return false, err
 		}
-		return blocks, nil
+		return true, take(b)
 	}
 }
 
@@ -67,7 +65,7 @@ func (r *rowReader) namedBlock() (*block, error) {
 	if r.done {
 		return nil, nil
 	}
-	b := newBlock(r.in.wants, min(r.row, r.in.chunkRows()))
+	b := r.block.reset(r.in.wants, 0)
 	for b.rows < r.in.chunkRows() {
 		values, err := r.read()
 		if values == nil {
@@ -88,6 +86,7 @@ func (r *rowReader) namedBlock() (*block, error) {
 			c.addScalar(s)
 		}
 		b.endRow(at)
+		b.size++
 	}
 	return b, nil
 }
@@ -143,7 +142,7 @@ func (in *input) openSheet(rows *rowReader, opts *Options, known []Field) error 
 		if rows.done && next >= len(held) {
 			return nil, nil
 		}
-		g := in.newGrid(shape, 0)
+		g := in.newGrid(rows.block.reset(in.wants, 0), shape)
 		for ; next < len(held); next++ {
 			if err := g.add(held[next], in.at(sample[next].line)); err != nil {
 				return nil, err
@@ -166,7 +165,7 @@ func padSample(sample []sampleRow, width int) []sampleRow {
 }
 
 func (r *rowReader) fillGrid(g *grid) error {
-	for g.rows < r.in.chunkRows() || g.totals || len(g.loose) > 0 && g.rows < 2*r.in.chunkRows() {
+	for g.rows < r.in.chunkRows() || len(g.tail) > 0 {
 		row, err := r.readText()
 		if row == nil {
 			g.dropFooter()

@@ -2,6 +2,7 @@ package table
 
 import (
 	"bytes"
+	"slices"
 	"strings"
 )
 
@@ -32,12 +33,13 @@ func kindOf(cell string) cellKind {
 
 // A sampleRow is one of a file's first rows.
 type sampleRow struct {
-	cells  []string
-	kinds  []cellKind
-	filled int // cells that are not empty
-	used   int // cells up to the last of those
-	line   int
-	end    int // where the next row starts in the text
+	cells   []string
+	kinds   []cellKind
+	filled  int // cells that are not empty
+	used    int // cells up to the last of those
+	line    int
+	comment bool
+	end     int // where the next row starts in the text
 }
 
 func newSampleRow(cells [][]byte, line int) sampleRow {
@@ -49,6 +51,7 @@ func newSampleRow(cells [][]byte, line int) sampleRow {
 			row.filled, row.used = row.filled+1, i+1
 		}
 	}
+	row.comment = row.isComment()
 	return row
 }
 
@@ -65,7 +68,7 @@ func (r sampleRow) isComment() bool {
 		return false
 	}
 	first := r.cells[0]
-	return strings.HasPrefix(first, "# ") || strings.HasPrefix(first, "##") || strings.HasPrefix(first, "```") ||
+	return strings.HasPrefix(first, "# ") || strings.HasPrefix(first, "##") || strings.HasPrefix(first, "```") || isRule(r.cells) ||
 		r.filled == 1 && r.kinds[0] == wordCell && (strings.HasPrefix(first, "#") || strings.HasPrefix(first, "//") || strings.HasPrefix(first, "% "))
 }
 
@@ -73,7 +76,7 @@ func (r sampleRow) isComment() bool {
 type sampleBudget struct{ all, rows, cells int }
 
 func (b *sampleBudget) add(row sampleRow) {
-	if b.all, b.cells = b.all+1, b.cells+len(row.cells); row.filled > 0 && !row.isComment() {
+	if b.all, b.cells = b.all+1, b.cells+len(row.cells); row.filled > 0 && !row.comment {
 		b.rows++
 	}
 }
@@ -96,7 +99,18 @@ func guessSeparator(head []byte, known []Field) separator {
 			best, bestScore = sep, score
 		}
 	}
+	if best == '\t' && padsWithTabs(head) {
+		return blanks
+	}
 	return best
+}
+
+// padsWithTabs reports whether a few rows have spare tabs, and all rows have the usual width without them.
+func padsWithTabs(head []byte) bool {
+	byTabs, _ := splitSample(head, '\t')
+	byBlanks, _ := splitSample(head, blanks)
+	width := slices.Min(byTabs)
+	return slices.Max(byTabs) > width && !slices.ContainsFunc(byBlanks, func(n int) bool { return n != width })
 }
 
 // isOneColumn reports whether a name stands alone above lines like "1,5" or "31 Jan 2024", or is the one known name.
@@ -160,7 +174,7 @@ func splitSample(head []byte, sep separator) (widths []int, valueShare float64) 
 	for i, cells := 0, 0; i < len(head) && len(widths) < 100 && cells < 2*MaxColumns; {
 		comment := bytes.HasPrefix(head[i:], []byte("# ")) || bytes.HasPrefix(head[i:], []byte("##")) || bytes.HasPrefix(head[i:], []byte("```"))
 		row, i = sep.split(row[:0], head, i)
-		if comment || len(row) == 0 || len(row) == 1 && (len(row[0]) == 0 || row[0][0] == '#') {
+		if comment || len(row) == 0 || len(row) == 1 && (len(row[0]) == 0 || row[0][0] == '#') || isRule(row) {
 			continue
 		}
 		widths, cells = append(widths, len(row)), cells+len(row)

@@ -22,6 +22,15 @@ func newSparseRows(rows, entries int) *sparseRows {
 
 func (s *sparseRows) endRow() { s.offsets = append(s.offsets, len(s.indices)) }
 
+func (s *sparseRows) extend(more *sparseRows, scale float64) {
+	rows := len(s.offsets)
+	s.offsets = extended(s.offsets, more.offsets[1:], scale)
+	for i := rows; i < len(s.offsets); i++ {
+		s.offsets[i] += len(s.indices)
+	}
+	s.indices, s.values = extended(s.indices, more.indices, scale), extended(s.values, more.values, scale)
+}
+
 func (s *sparseRows) text(row int) string {
 	var text []byte
 	for i := s.offsets[row]; i < s.offsets[row+1]; i++ {

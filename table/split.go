@@ -68,6 +68,10 @@ func (s separator) closingQuote(text []byte, open int) int {
 			continue
 		}
 		if after := s.skipPadding(text, i+1); lone%2 == 0 && after < len(text) && s.ends(text[after]) {
+			// Many tab-separated files do not quote. There, two stray quotes must not swallow the rows between them.
+			if s == '\t' && bytes.IndexByte(text[open:i], '\n') >= 0 && bytes.IndexByte(text[open:i], '\t') >= 0 {
+				return notQuoted
+			}
 			return i
 		}
 		const mostLone = 64
@@ -162,4 +166,27 @@ func (s separator) cell(text []byte, i int) (cell []byte, end int) {
 		cell = trimBytes(cell[2 : len(cell)-1]) // ="007" keeps a spreadsheet from dropping zeros
 	}
 	return cell, end
+}
+
+// escapesQuotes reports whether text has \" inside a cell, as Spark and MySQL write it and RFC 4180 cannot.
+func escapesQuotes(text []byte, sep separator) bool {
+	for {
+		_, rest, found := bytes.Cut(text, []byte(`\"`))
+		if !found {
+			return false
+		}
+		if text = rest; text[0] != '"' && !sep.ends(text[0]) {
+			return true
+		}
+	}
+}
+
+// doubleQuotes turns each \" into "" in place.
+func doubleQuotes(text []byte) {
+	for i := bytes.IndexByte(text, '\\'); i >= 0 && i+1 < len(text); i = bytes.IndexByte(text, '\\') {
+		if text[i+1] == '"' {
+			text[i] = '"'
+		}
+		text = text[i+2:]
+	}
 }

@@ -16,7 +16,7 @@ type survey struct {
 	// Rows that are not missing are one of these three.
 	numbers, times, others int
 
-	rounded bool // some whole number is too long for a float64
+	rounded int // rows with a whole number that is too long for a float64
 	marks   markEvidence
 }
 
@@ -54,7 +54,7 @@ func doubtful(v float64, f form) bool {
 	return (f == 3 || f == formComma+3) && math.Abs(v) >= 1 && math.Abs(v) < 1000
 }
 
-func newSurvey(c *cells, missing markers) *survey {
+func newSurvey(c *cells, missing markers, unit string) *survey {
 	s := &survey{cells: c, uses: make([]int, len(c.words))}
 	for row, f := range c.forms {
 		switch {
@@ -74,21 +74,23 @@ func newSurvey(c *cells, missing markers) *survey {
 	}
 	for i, word := range c.words {
 		if s.uses[i] > 0 && !missing.isMissingValue(word) {
-			s.addWord(i)
+			s.judgeWord(i, unit)
 		}
 	}
 	return s
 }
 
-func (s *survey) addWord(i int) {
+func (s *survey) judgeWord(i int, unit string) {
 	uses := s.uses[i]
-	if a, ok := parseAmount(s.words[i]); ok {
+	if a, ok := parseMeasure(s.words[i], unit); ok {
 		if s.amounts == nil {
 			s.amounts = make([]parsedAmount, len(s.words))
 		}
 		s.amounts[i] = parsedAmount{a, true}
 		s.numbers += uses
-		s.rounded = s.rounded || a.rounded
+		if a.rounded {
+			s.rounded += uses
+		}
 		if a.shows != 0 {
 			s.marks.proofs[markIndex(a.shows)] += uses
 		} else if a.doubt != 0 {
@@ -115,7 +117,7 @@ func (s *survey) isDate(word int) bool   { return s.dates != nil && s.dates[word
 func (s *survey) guessType(missing markers) Type {
 	present := s.numbers + s.times + s.others
 	switch {
-	case s.rounded:
+	case 4*s.rounded > present:
 		return Category
 	case present == 0:
 		return s.guessForMarkers(missing)
@@ -129,6 +131,21 @@ func (s *survey) guessType(missing markers) Type {
 		return Text
 	}
 	return Category
+}
+
+// commonUnit returns the unit that follows a number in most cells, if there are too many such numbers to be labels.
+func (s *survey) commonUnit() string {
+	const sampled = 200
+	words := map[string]int{}
+	sample := s.words[:min(len(s.words), sampled)]
+	for _, word := range sample {
+		if unit := unitOf(word); unit != "" {
+			if words[unit]++; words[unit] > max(fewNumbers, len(sample)/2) {
+				return unit
+			}
+		}
+	}
+	return ""
 }
 
 // guessForMarkers types a column that holds nothing but words like "none" and "unknown".
@@ -152,9 +169,12 @@ func (s *survey) holdsCompactDays() bool {
 	return true
 }
 
+// fewNumbers is how many different numbers may well be labels.
+const fewNumbers = 12
+
 // isMostlyNumbers tells numbers with some bad cells from labels of which some are numbers, such as 0, 1, 2 and 3+.
 func (s *survey) isMostlyNumbers(present int, missing markers) bool {
-	const fewNumbers, fewStrays = 12, 3
+	const fewStrays = 3
 	strays := present - s.numbers
 	if strays == 0 {
 		return true

@@ -151,20 +151,3 @@ func (p places) at(row int) place {
 }
 
 func (p places) where(row int) string { return p.at(row).String() }
-
-// count writes a number with its noun: "1 row", "2 rows".
-func count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
-}
-
-// quote shows a user's text in a message, escaped and cut short.
-func quote(s string) string {
-	const most = 60
-	if short := fmt.Sprintf("%.*s", most, s); len(short) < len(s) {
-		return fmt.Sprintf("%q...", short)
-	}
-	return fmt.Sprintf("%q", s)
-}

@@ -78,7 +78,14 @@ func (t *typer) survey(c *cells) *survey {
 		return nil
 	}
 	missing := t.field.markers()
-	s := newSurvey(c, missing)
+	s := newSurvey(c, missing, t.field.Unit)
+	if t.learning && s.others > s.numbers {
+		if unit := s.commonUnit(); unit != "" {
+			if measured := newSurvey(c, missing, unit); t.field.Type == Number || measured.guessType(missing) == Number {
+				s, t.field.Unit = measured, unit
+			}
+		}
+	}
 	if t.field.Type == 0 {
 		t.field.Type = s.guessType(missing)
 	}
@@ -151,9 +158,7 @@ func (t *typer) stray(text string, row int, around *surroundings) float64 {
 }
 
 func (t *typer) notef(format string, args ...any) {
-	if note := fmt.Sprintf("column %s: %s", quote(t.field.Name), fmt.Sprintf(format, args...)); !slices.Contains(t.notes, note) {
-		t.notes = append(t.notes, note)
-	}
+	t.notes = withNotes(t.notes, fmt.Sprintf(format, args...))
 }
 
 func (t *typer) allNotes() []string {
@@ -161,7 +166,6 @@ func (t *typer) allNotes() []string {
 		return t.notes
 	}
 	var note strings.Builder
-	fmt.Fprintf(&note, "column %s: ", quote(t.field.Name))
 	if t.strays == 1 {
 		fmt.Fprintf(&note, "1 cell is not a %v and is read as missing: %s", t.field.Type, t.firstStray)
 	} else {

@@ -23,7 +23,7 @@ func FromStructs(slice any, opts Options) (*Table, error) {
 		return nil, fmt.Errorf("%v has no exported fields", rows.Type().Elem())
 	}
 	row, next := make([]any, len(names)), 0
-	return readSource(Source{Name: opts.Name, Format: "Go structs", Names: names, Next: func() ([]any, error) {
+	return readSource(Source{Name: opts.Name, Format: "Go structs", Size: int64(rows.Len()), Names: names, Next: func() ([]any, error) {
 		if next == rows.Len() {
 			return nil, io.EOF
 		}

@@ -7,6 +7,7 @@ import (
 	"io"
 	"slices"
 	"strings"
+	"unicode"
 )
 
 // A Writer writes tables with the same columns as one file.
@@ -108,7 +109,7 @@ func (f csvFormat) appendRow(line []byte, columns []escapedColumn, row int) []by
 }
 
 func (f csvFormat) escape(text string) string {
-	if len(text) > 1 && strings.IndexByte("=+-@", text[0]) >= 0 && !isPlainNumber([]byte(text)) {
+	if len(text) > 1 && strings.IndexByte("=+-@", text[0]) >= 0 && !isSignedNumber(text) {
 		text = "'" + text
 	}
 	// A spreadsheet may split at a semicolon or a tab too, and find a formula after it.
@@ -116,6 +117,11 @@ func (f csvFormat) escape(text string) string {
 		return `"` + strings.ReplaceAll(text, `"`, `""`) + `"`
 	}
 	return text
+}
+
+func isSignedNumber(text string) bool {
+	_, ok := parseAmount(text)
+	return ok && !strings.ContainsFunc(text, func(r rune) bool { return unicode.IsLetter(r) && r|0x20 != 'e' })
 }
 
 type jsonFormat struct{}
@@ -146,6 +152,9 @@ func (f jsonFormat) appendRow(line []byte, columns []escapedColumn, row int) []b
 }
 
 func (jsonFormat) escape(text string) string {
+	if !strings.ContainsFunc(text, func(r rune) bool { return r < ' ' || r > '~' || r == '"' || r == '\\' }) {
+		return `"` + text + `"`
+	}
 	var quoted strings.Builder
 	encoder := json.NewEncoder(&quoted)
 	encoder.SetEscapeHTML(false)

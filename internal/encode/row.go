@@ -167,7 +167,7 @@ func (o *output[F]) putString(c *column, text string) error {
 			return nil
 		}
 	}
-	cell, err := c.Field.Parse(text)
+	cell, err := c.Field.ParseString(text)
 	if err == nil {
 		o.putCell(c, &cell)
 	}

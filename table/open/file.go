@@ -5,6 +5,7 @@ import (
 	"bufio"
 	"bytes"
 	"compress/bzip2"
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"io"
@@ -25,6 +26,7 @@ type file struct {
 	*bufio.Reader
 	name    string   // without the extensions of what has been unpacked
 	disk    *os.File // if the bytes are those of a regular file
+	size    int64    // a guess at the number of bytes, or 0
 	closers []func() error
 }
 
@@ -40,7 +42,7 @@ func openFile(path string, stdin io.Reader) (*file, error) {
 	}
 	f.setReader(disk)
 	if info, err := disk.Stat(); err == nil && info.Mode().IsRegular() {
-		f.disk = disk
+		f.disk, f.size = disk, info.Size()
 	}
 	f.closers = append(f.closers, disk.Close)
 	return f, nil
@@ -75,22 +77,31 @@ func (f *file) unpack() error {
 
 // unpackOnce returns nil if the file is not compressed.
 func (f *file) unpackOnce() (io.Reader, error) {
-	start, _ := f.Peek(10)
+	start, _ := f.Peek(zstd.HeaderMaxSize)
 	switch {
 	case f.startsWith("\x1f\x8b"):
+		var trailer [4]byte // the unpacked size, modulo 4 GiB
+		if f.disk != nil {
+			_, _ = f.disk.ReadAt(trailer[:], f.size-int64(len(trailer)))
+		}
+		f.size = int64(binary.LittleEndian.Uint32(trailer[:]))
 		r, err := gzip.NewReader(f.Reader)
 		if err != nil {
 			return nil, fmt.Errorf("the gzip header is damaged: %w", err)
 		}
 		return r, nil
 	case f.startsWith("\x28\xb5\x2f\xfd"), f.startsWith("\x50\x2a\x4d\x18"): // pzstd starts with a frame to skip
+		var header zstd.Header
+		_ = header.Decode(start) // the decoder reports a bad one
+		f.size = int64(header.FrameContentSize)
 		r, err := zstd.NewReader(f.Reader, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(maxZstdWindow))
 		if err != nil {
 			return nil, err
 		}
 		f.closers = append(f.closers, r.IOReadCloser().Close)
 		return r, nil
-	case f.startsWith("BZh") && bytes.HasSuffix(start, []byte("1AY&SY")):
+	case f.startsWith("BZh") && bytes.Index(start, []byte("1AY&SY")) == len("BZh9"):
+		f.size = 0
 		return bzip2.NewReader(f.Reader), nil
 	case f.startsWith("PK\x03\x04"):
 		return f.unzip()
@@ -122,7 +133,7 @@ func (f *file) unzip() (io.Reader, error) {
 	if len(members) != 1 {
 		return nil, fmt.Errorf("the zip archive holds %d files: unpack it and name the one to read", len(members))
 	}
-	f.name = members[0].Name
+	f.name, f.size = members[0].Name, int64(members[0].UncompressedSize64)
 	return members[0].Open()
 }
 

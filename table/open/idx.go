@@ -83,7 +83,7 @@ func (o Options) readIDX(f *file) (table.Source, error) {
 	if err != nil {
 		return table.Source{}, err
 	}
-	source := table.Source{Format: "IDX", Names: make([]string, images.values)}
+	source := table.Source{Format: "IDX", Size: int64(images.items), Names: make([]string, images.values)}
 	for i := range source.Names {
 		source.Names[i] = "pixel" + strconv.Itoa(i+1)
 	}

@@ -75,7 +75,7 @@ func (o Options) read(f *file) (table.Source, error) {
 	case "idx":
 		return o.readIDX(f)
 	}
-	return table.Source{Format: format, Text: f.Reader}, nil
+	return table.Source{Format: format, Text: f.Reader, Size: f.size}, nil
 }
 
 // foreignFormats are those that people may take for tables, by their first bytes.

@@ -23,7 +23,7 @@ func Source(r io.ReaderAt, size int64) (source table.Source, err error) {
 		return table.Source{}, damaged(err)
 	}
 	rows := &rowReader{groups: file.RowGroups()}
-	source = table.Source{Format: "Parquet", Next: rows.next, Close: rows.close}
+	source = table.Source{Format: "Parquet", Size: file.NumRows(), Next: rows.next, Close: rows.close}
 	// The library's types leave out 16-bit floats, so they are looked up in the footer.
 	elements := slices.DeleteFunc(slices.Clone(file.Metadata().Schema), func(e format.SchemaElement) bool { return !e.Type.Valid })
 	for i, leaf := range leaves(file.Root()) {
