@@ -27,9 +27,8 @@ func (m *Machine) sparseProduct(in instruction) step {
 		from, to := s.of(m.rows, 1)
 		for i := from; i < to; i++ {
 			clear(sums.Row(i))
-			for cell := x.Offsets[i]; cell < x.Offsets[i+1]; cell++ {
-				core.AddScaled(sums.Row(i), rows.Row(int(x.Indices[cell])), x.Values[cell])
-			}
+			first, end := x.Offsets[i], x.Offsets[i+1]
+			core.AddRows(sums.Row(i), rows, x.Indices[first:end], x.Values[first:end])
 		}
 	}}
 }

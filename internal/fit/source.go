@@ -5,6 +5,7 @@ import (
 
 	"github.com/perceptron/perceptron/internal/cpu"
 	"github.com/perceptron/perceptron/internal/encode"
+	"github.com/perceptron/perceptron/internal/kernel"
 )
 
 // Source is a set of examples that can be read any number of times, by several readers at once.
@@ -54,12 +55,15 @@ type selection struct {
 
 func (s selection) Rows() int { return len(s.rows) }
 
-func (s selection) NewReader() Reader { return &selectionReader{selection: s} }
+func (s selection) NewReader() Reader {
+	return &selectionReader{selection: s, core: kernel.Supported()[0].NewCore()} // copying is the same on every tier
+}
 
 type selectionReader struct {
 	selection
 	shuffled, left []int32
 	random         rand.PCG
+	core           *kernel.Core
 }
 
 func (r *selectionReader) Seek(to Position) error {
@@ -80,11 +84,11 @@ func (r *selectionReader) Seek(to Position) error {
 func (r *selectionReader) Read(batch *Batch, n int) error {
 	rows := r.left[:n]
 	r.left = r.left[n:]
-	gather(batch.Numbers, r.Inputs.Numbers, r.Layout.Numbers, rows)
-	gather(batch.Indicators, r.Inputs.Indicators, r.Layout.Indicators, rows)
-	gather(batch.Targets, r.Targets, len(r.Targets)/r.Inputs.N, rows)
+	r.gather(batch.Numbers, r.Inputs.Numbers, r.Layout.Numbers, rows)
+	r.gather(batch.Indicators, r.Inputs.Indicators, r.Layout.Indicators, rows)
+	r.gather(batch.Targets, r.Targets, len(r.Targets)/r.Inputs.N, rows)
 	if r.Weights != nil {
-		gather(batch.Weights, r.Weights, 1, rows)
+		r.gather(batch.Weights, r.Weights, 1, rows)
 	} else {
 		fill(batch.Weights[:n], 1)
 	}
@@ -94,7 +98,7 @@ func (r *selectionReader) Read(batch *Batch, n int) error {
 	return nil
 }
 
-func gather(dst, from []float32, width int, rows []int32) {
+func (r *selectionReader) gather(dst, from []float32, width int, rows []int32) {
 	switch width {
 	case 0:
 	case 1:
@@ -102,9 +106,7 @@ func gather(dst, from []float32, width int, rows []int32) {
 			dst[i] = from[row]
 		}
 	default:
-		for i, row := range rows {
-			copy(dst[i*width:], from[int(row)*width:][:width])
-		}
+		r.core.Gather(dst[:len(rows)*width], kernel.Dense(from, r.Inputs.N, width), rows)
 	}
 }
 

@@ -2500,53 +2500,56 @@ constants:
 	JMP start
 
 // func copyAVX2(p *grid)
-// Requires: AVX
+// Requires: AVX, MMX+
 TEXT ·copyAVX2(SB), NOSPLIT, $0-8
 	JMP constants
 
 start:
 	MOVQ p+0(FP), AX
-	MOVQ (AX), CX
-	MOVQ 24(AX), DX
-	MOVQ 48(AX), BX
-	MOVQ 104(AX), SI
-	MOVQ 72(AX), DI
-	SHLQ $0x02, DI
-	MOVQ 80(AX), R8
-	SHLQ $0x02, R8
-	MOVQ 88(AX), R9
-	SHLQ $0x02, R9
+	MOVQ 72(AX), CX
+	SHLQ $0x02, CX
+	MOVQ 80(AX), DX
+	SHLQ $0x02, DX
+	MOVQ 88(AX), BX
+	SHLQ $0x02, BX
+	MOVQ (AX), SI
+	MOVQ 24(AX), DI
+	MOVQ 48(AX), R8
+	MOVQ 104(AX), R9
 	MOVQ 96(AX), AX
 
 loop1:
-	MOVQ SI, R11
-	XORQ R10, R10
-	SUBQ $0x08, R11
+	LEAQ (DI)(DX*8), R10
+	MOVQ R9, R12
+	XORQ R11, R11
+	SUBQ $0x08, R12
 	JLT  skip2
 
 vectors3:
-	VMOVUPS (DX)(R10*4), Y0
-	VMOVUPS Y0, (CX)(R10*4)
-	ADDQ    $0x08, R10
-	SUBQ    $0x08, R11
-	JGE     vectors3
+	PREFETCHT0 (R10)(R11*4)
+	VMOVUPS    (DI)(R11*4), Y0
+	VMOVUPS    Y0, (SI)(R11*4)
+	ADDQ       $0x08, R11
+	SUBQ       $0x08, R12
+	JGE        vectors3
 
 skip2:
-	ADDQ       $0x08, R11
+	ADDQ       $0x08, R12
 	JEQ        skip4
-	LEAQ       table<>+0(SB), R12
-	SUBQ       R11, R12
-	SUBQ       R11, R12
-	SUBQ       R11, R12
-	SUBQ       R11, R12
-	VMOVUPS    32(R12), Y0
-	VMASKMOVPS (DX)(R10*4), Y0, Y1
-	VMASKMOVPS Y1, Y0, (CX)(R10*4)
+	LEAQ       table<>+0(SB), R13
+	SUBQ       R12, R13
+	SUBQ       R12, R13
+	SUBQ       R12, R13
+	SUBQ       R12, R13
+	VMOVUPS    32(R13), Y0
+	PREFETCHT0 (R10)(R11*4)
+	VMASKMOVPS (DI)(R11*4), Y0, Y1
+	VMASKMOVPS Y1, Y0, (SI)(R11*4)
 
 skip4:
-	ADDQ DI, CX
-	ADDQ R8, DX
-	ADDQ R9, BX
+	ADDQ CX, SI
+	ADDQ DX, DI
+	ADDQ BX, R8
 	SUBQ $0x00000001, AX
 	JGT  loop1
 	VZEROUPPER
@@ -2562,29 +2565,29 @@ TEXT ·addAVX2(SB), NOSPLIT, $0-8
 
 start:
 	MOVQ p+0(FP), AX
-	MOVQ (AX), CX
-	MOVQ 24(AX), DX
-	MOVQ 48(AX), BX
-	MOVQ 104(AX), SI
-	MOVQ 72(AX), DI
-	SHLQ $0x02, DI
-	MOVQ 80(AX), R8
-	SHLQ $0x02, R8
-	MOVQ 88(AX), R9
-	SHLQ $0x02, R9
+	MOVQ 72(AX), CX
+	SHLQ $0x02, CX
+	MOVQ 80(AX), DX
+	SHLQ $0x02, DX
+	MOVQ 88(AX), BX
+	SHLQ $0x02, BX
+	MOVQ (AX), SI
+	MOVQ 24(AX), DI
+	MOVQ 48(AX), R8
+	MOVQ 104(AX), R9
 	MOVQ 96(AX), AX
 
 loop1:
-	MOVQ SI, R11
+	MOVQ R9, R11
 	XORQ R10, R10
 	SUBQ $0x08, R11
 	JLT  skip2
 
 vectors3:
-	VMOVUPS (DX)(R10*4), Y0
-	VMOVUPS (BX)(R10*4), Y1
+	VMOVUPS (DI)(R10*4), Y0
+	VMOVUPS (R8)(R10*4), Y1
 	VADDPS  Y1, Y0, Y0
-	VMOVUPS Y0, (CX)(R10*4)
+	VMOVUPS Y0, (SI)(R10*4)
 	ADDQ    $0x08, R10
 	SUBQ    $0x08, R11
 	JGE     vectors3
@@ -2598,15 +2601,15 @@ skip2:
 	SUBQ       R11, R12
 	SUBQ       R11, R12
 	VMOVUPS    32(R12), Y0
-	VMASKMOVPS (DX)(R10*4), Y0, Y1
-	VMASKMOVPS (BX)(R10*4), Y0, Y2
+	VMASKMOVPS (DI)(R10*4), Y0, Y1
+	VMASKMOVPS (R8)(R10*4), Y0, Y2
 	VADDPS     Y2, Y1, Y1
-	VMASKMOVPS Y1, Y0, (CX)(R10*4)
+	VMASKMOVPS Y1, Y0, (SI)(R10*4)
 
 skip4:
-	ADDQ DI, CX
-	ADDQ R8, DX
-	ADDQ R9, BX
+	ADDQ CX, SI
+	ADDQ DX, DI
+	ADDQ BX, R8
 	SUBQ $0x00000001, AX
 	JGT  loop1
 	VZEROUPPER
@@ -2622,29 +2625,29 @@ TEXT ·mulAVX2(SB), NOSPLIT, $0-8
 
 start:
 	MOVQ p+0(FP), AX
-	MOVQ (AX), CX
-	MOVQ 24(AX), DX
-	MOVQ 48(AX), BX
-	MOVQ 104(AX), SI
-	MOVQ 72(AX), DI
-	SHLQ $0x02, DI
-	MOVQ 80(AX), R8
-	SHLQ $0x02, R8
-	MOVQ 88(AX), R9
-	SHLQ $0x02, R9
+	MOVQ 72(AX), CX
+	SHLQ $0x02, CX
+	MOVQ 80(AX), DX
+	SHLQ $0x02, DX
+	MOVQ 88(AX), BX
+	SHLQ $0x02, BX
+	MOVQ (AX), SI
+	MOVQ 24(AX), DI
+	MOVQ 48(AX), R8
+	MOVQ 104(AX), R9
 	MOVQ 96(AX), AX
 
 loop1:
-	MOVQ SI, R11
+	MOVQ R9, R11
 	XORQ R10, R10
 	SUBQ $0x08, R11
 	JLT  skip2
 
 vectors3:
-	VMOVUPS (DX)(R10*4), Y0
-	VMOVUPS (BX)(R10*4), Y1
+	VMOVUPS (DI)(R10*4), Y0
+	VMOVUPS (R8)(R10*4), Y1
 	VMULPS  Y1, Y0, Y0
-	VMOVUPS Y0, (CX)(R10*4)
+	VMOVUPS Y0, (SI)(R10*4)
 	ADDQ    $0x08, R10
 	SUBQ    $0x08, R11
 	JGE     vectors3
@@ -2658,15 +2661,15 @@ skip2:
 	SUBQ       R11, R12
 	SUBQ       R11, R12
 	VMOVUPS    32(R12), Y0
-	VMASKMOVPS (DX)(R10*4), Y0, Y1
-	VMASKMOVPS (BX)(R10*4), Y0, Y2
+	VMASKMOVPS (DI)(R10*4), Y0, Y1
+	VMASKMOVPS (R8)(R10*4), Y0, Y2
 	VMULPS     Y2, Y1, Y1
-	VMASKMOVPS Y1, Y0, (CX)(R10*4)
+	VMASKMOVPS Y1, Y0, (SI)(R10*4)
 
 skip4:
-	ADDQ DI, CX
-	ADDQ R8, DX
-	ADDQ R9, BX
+	ADDQ CX, SI
+	ADDQ DX, DI
+	ADDQ BX, R8
 	SUBQ $0x00000001, AX
 	JGT  loop1
 	VZEROUPPER
@@ -2682,31 +2685,31 @@ TEXT ·gateAVX2(SB), NOSPLIT, $0-8
 
 start:
 	MOVQ p+0(FP), AX
-	MOVQ (AX), CX
-	MOVQ 24(AX), DX
-	MOVQ 48(AX), BX
-	MOVQ 104(AX), SI
-	MOVQ 72(AX), DI
-	SHLQ $0x02, DI
-	MOVQ 80(AX), R8
-	SHLQ $0x02, R8
-	MOVQ 88(AX), R9
-	SHLQ $0x02, R9
+	MOVQ 72(AX), CX
+	SHLQ $0x02, CX
+	MOVQ 80(AX), DX
+	SHLQ $0x02, DX
+	MOVQ 88(AX), BX
+	SHLQ $0x02, BX
+	MOVQ (AX), SI
+	MOVQ 24(AX), DI
+	MOVQ 48(AX), R8
+	MOVQ 104(AX), R9
 	MOVQ 96(AX), AX
 
 loop1:
-	MOVQ SI, R11
+	MOVQ R9, R11
 	XORQ R10, R10
 	SUBQ $0x08, R11
 	JLT  skip2
 
 vectors3:
-	VMOVUPS      (DX)(R10*4), Y0
+	VMOVUPS      (DI)(R10*4), Y0
 	VBROADCASTSS table<>+32(SB), Y1
-	VMOVUPS      (BX)(R10*4), Y2
+	VMOVUPS      (R8)(R10*4), Y2
 	VCMPPS       $0x11, Y2, Y1, Y2
 	VANDPS       Y2, Y0, Y0
-	VMOVUPS      Y0, (CX)(R10*4)
+	VMOVUPS      Y0, (SI)(R10*4)
 	ADDQ         $0x08, R10
 	SUBQ         $0x08, R11
 	JGE          vectors3
@@ -2720,17 +2723,17 @@ skip2:
 	SUBQ         R11, R12
 	SUBQ         R11, R12
 	VMOVUPS      32(R12), Y0
-	VMASKMOVPS   (DX)(R10*4), Y0, Y1
+	VMASKMOVPS   (DI)(R10*4), Y0, Y1
 	VBROADCASTSS table<>+32(SB), Y2
-	VMASKMOVPS   (BX)(R10*4), Y0, Y3
+	VMASKMOVPS   (R8)(R10*4), Y0, Y3
 	VCMPPS       $0x11, Y3, Y2, Y3
 	VANDPS       Y3, Y1, Y1
-	VMASKMOVPS   Y1, Y0, (CX)(R10*4)
+	VMASKMOVPS   Y1, Y0, (SI)(R10*4)
 
 skip4:
-	ADDQ DI, CX
-	ADDQ R8, DX
-	ADDQ R9, BX
+	ADDQ CX, SI
+	ADDQ DX, DI
+	ADDQ BX, R8
 	SUBQ $0x00000001, AX
 	JGT  loop1
 	VZEROUPPER
@@ -2778,6 +2781,264 @@ skip1:
 	VMASKMOVPS  Y2, Y1, (AX)(DX*4)
 
 skip3:
+	VZEROUPPER
+	RET
+
+constants:
+	JMP start
+
+// func gatherAVX2(s *selection)
+// Requires: AVX, MMX+
+TEXT ·gatherAVX2(SB), NOSPLIT, $0-8
+	JMP constants
+
+start:
+	MOVQ s+0(FP), AX
+	MOVQ (AX), CX
+	MOVQ 24(AX), DX
+	MOVQ 72(AX), BX
+	MOVQ 80(AX), SI
+	MOVQ 104(AX), DI
+	MOVQ 96(AX), AX
+	SHLQ $0x02, AX
+
+loop1:
+	MOVLQSX (BX), R8
+	IMULQ   AX, R8
+	ADDQ    DX, R8
+	MOVQ    R8, R9
+	CMPQ    SI, $0x04
+	JLE     skip2
+	MOVLQSX 16(BX), R9
+	IMULQ   AX, R9
+	ADDQ    DX, R9
+
+skip2:
+	MOVQ DI, R11
+	XORQ R10, R10
+	SUBQ $0x08, R11
+	JLT  skip3
+
+vectors4:
+	PREFETCHT0 (R9)(R10*4)
+	VMOVUPS    (R8)(R10*4), Y0
+	VMOVUPS    Y0, (CX)(R10*4)
+	ADDQ       $0x08, R10
+	SUBQ       $0x08, R11
+	JGE        vectors4
+
+skip3:
+	ADDQ       $0x08, R11
+	JEQ        skip5
+	LEAQ       table<>+0(SB), R12
+	SUBQ       R11, R12
+	SUBQ       R11, R12
+	SUBQ       R11, R12
+	SUBQ       R11, R12
+	VMOVUPS    32(R12), Y0
+	PREFETCHT0 (R9)(R10*4)
+	VMASKMOVPS (R8)(R10*4), Y0, Y1
+	VMASKMOVPS Y1, Y0, (CX)(R10*4)
+
+skip5:
+	LEAQ (CX)(DI*4), CX
+	ADDQ $0x04, BX
+	SUBQ $0x00000001, SI
+	JGT  loop1
+	VZEROUPPER
+	RET
+
+constants:
+	JMP start
+
+// func addRowsAVX2(s *selection)
+// Requires: AVX, FMA3
+TEXT ·addRowsAVX2(SB), NOSPLIT, $0-8
+	JMP constants
+
+start:
+	MOVQ s+0(FP), AX
+	MOVQ (AX), CX
+	MOVQ 24(AX), DX
+	MOVQ 104(AX), BX
+	MOVQ 96(AX), SI
+	SHLQ $0x02, SI
+
+strip1:
+	CMPQ    BX, $0x00000040
+	JLT     skip2
+	VMOVUPS (CX), Y0
+	VMOVUPS 32(CX), Y1
+	VMOVUPS 64(CX), Y2
+	VMOVUPS 96(CX), Y3
+	VMOVUPS 128(CX), Y4
+	VMOVUPS 160(CX), Y5
+	VMOVUPS 192(CX), Y6
+	VMOVUPS 224(CX), Y7
+	MOVQ    72(AX), DI
+	MOVQ    48(AX), R8
+	MOVQ    80(AX), R9
+
+loop3:
+	MOVLQSX      (DI), R10
+	IMULQ        SI, R10
+	ADDQ         DX, R10
+	VBROADCASTSS (R8), Y8
+	VMOVUPS      (R10), Y9
+	VFMADD231PS  Y8, Y9, Y0
+	VMOVUPS      32(R10), Y9
+	VFMADD231PS  Y8, Y9, Y1
+	VMOVUPS      64(R10), Y9
+	VFMADD231PS  Y8, Y9, Y2
+	VMOVUPS      96(R10), Y9
+	VFMADD231PS  Y8, Y9, Y3
+	VMOVUPS      128(R10), Y9
+	VFMADD231PS  Y8, Y9, Y4
+	VMOVUPS      160(R10), Y9
+	VFMADD231PS  Y8, Y9, Y5
+	VMOVUPS      192(R10), Y9
+	VFMADD231PS  Y8, Y9, Y6
+	VMOVUPS      224(R10), Y9
+	VFMADD231PS  Y8, Y9, Y7
+	ADDQ         $0x04, DI
+	ADDQ         $0x04, R8
+	SUBQ         $0x00000001, R9
+	JGT          loop3
+	VMOVUPS      Y0, (CX)
+	VMOVUPS      Y1, 32(CX)
+	VMOVUPS      Y2, 64(CX)
+	VMOVUPS      Y3, 96(CX)
+	VMOVUPS      Y4, 128(CX)
+	VMOVUPS      Y5, 160(CX)
+	VMOVUPS      Y6, 192(CX)
+	VMOVUPS      Y7, 224(CX)
+	ADDQ         $0x00000100, CX
+	ADDQ         $0x00000100, DX
+	SUBQ         $0x00000040, BX
+	JMP          strip1
+
+skip2:
+strip4:
+	CMPQ    BX, $0x00000020
+	JLT     skip5
+	VMOVUPS (CX), Y0
+	VMOVUPS 32(CX), Y1
+	VMOVUPS 64(CX), Y2
+	VMOVUPS 96(CX), Y3
+	MOVQ    72(AX), DI
+	MOVQ    48(AX), R8
+	MOVQ    80(AX), R9
+
+loop6:
+	MOVLQSX      (DI), R10
+	IMULQ        SI, R10
+	ADDQ         DX, R10
+	VBROADCASTSS (R8), Y4
+	VMOVUPS      (R10), Y5
+	VFMADD231PS  Y4, Y5, Y0
+	VMOVUPS      32(R10), Y5
+	VFMADD231PS  Y4, Y5, Y1
+	VMOVUPS      64(R10), Y5
+	VFMADD231PS  Y4, Y5, Y2
+	VMOVUPS      96(R10), Y5
+	VFMADD231PS  Y4, Y5, Y3
+	ADDQ         $0x04, DI
+	ADDQ         $0x04, R8
+	SUBQ         $0x00000001, R9
+	JGT          loop6
+	VMOVUPS      Y0, (CX)
+	VMOVUPS      Y1, 32(CX)
+	VMOVUPS      Y2, 64(CX)
+	VMOVUPS      Y3, 96(CX)
+	ADDQ         $0x00000080, CX
+	ADDQ         $0x00000080, DX
+	SUBQ         $0x00000020, BX
+	JMP          strip4
+
+skip5:
+strip7:
+	CMPQ    BX, $0x00000010
+	JLT     skip8
+	VMOVUPS (CX), Y0
+	VMOVUPS 32(CX), Y1
+	MOVQ    72(AX), DI
+	MOVQ    48(AX), R8
+	MOVQ    80(AX), R9
+
+loop9:
+	MOVLQSX      (DI), R10
+	IMULQ        SI, R10
+	ADDQ         DX, R10
+	VBROADCASTSS (R8), Y2
+	VMOVUPS      (R10), Y3
+	VFMADD231PS  Y2, Y3, Y0
+	VMOVUPS      32(R10), Y3
+	VFMADD231PS  Y2, Y3, Y1
+	ADDQ         $0x04, DI
+	ADDQ         $0x04, R8
+	SUBQ         $0x00000001, R9
+	JGT          loop9
+	VMOVUPS      Y0, (CX)
+	VMOVUPS      Y1, 32(CX)
+	ADDQ         $0x00000040, CX
+	ADDQ         $0x00000040, DX
+	SUBQ         $0x00000010, BX
+	JMP          strip7
+
+skip8:
+strip10:
+	CMPQ    BX, $0x00000008
+	JLT     skip11
+	VMOVUPS (CX), Y0
+	MOVQ    72(AX), DI
+	MOVQ    48(AX), R8
+	MOVQ    80(AX), R9
+
+loop12:
+	MOVLQSX      (DI), R10
+	IMULQ        SI, R10
+	ADDQ         DX, R10
+	VBROADCASTSS (R8), Y1
+	VMOVUPS      (R10), Y2
+	VFMADD231PS  Y1, Y2, Y0
+	ADDQ         $0x04, DI
+	ADDQ         $0x04, R8
+	SUBQ         $0x00000001, R9
+	JGT          loop12
+	VMOVUPS      Y0, (CX)
+	ADDQ         $0x00000020, CX
+	ADDQ         $0x00000020, DX
+	SUBQ         $0x00000008, BX
+	JMP          strip10
+
+skip11:
+	TESTQ      BX, BX
+	JEQ        skip13
+	LEAQ       table<>+0(SB), DI
+	SUBQ       BX, DI
+	SUBQ       BX, DI
+	SUBQ       BX, DI
+	SUBQ       BX, DI
+	VMOVUPS    32(DI), Y0
+	VMASKMOVPS (CX), Y0, Y1
+	MOVQ       72(AX), BX
+	MOVQ       48(AX), DI
+	MOVQ       80(AX), AX
+
+loop14:
+	MOVLQSX      (BX), R8
+	IMULQ        SI, R8
+	ADDQ         DX, R8
+	VBROADCASTSS (DI), Y2
+	VMASKMOVPS   (R8), Y0, Y3
+	VFMADD231PS  Y2, Y3, Y1
+	ADDQ         $0x04, BX
+	ADDQ         $0x04, DI
+	SUBQ         $0x00000001, AX
+	JGT          loop14
+	VMASKMOVPS   Y1, Y0, (CX)
+
+skip13:
 	VZEROUPPER
 	RET
 
@@ -2994,28 +3255,28 @@ TEXT ·softmaxAVX2(SB), NOSPLIT, $0-8
 
 start:
 	MOVQ p+0(FP), AX
-	MOVQ (AX), CX
-	MOVQ 24(AX), DX
-	MOVQ 48(AX), BX
-	MOVQ 104(AX), SI
-	MOVQ 72(AX), DI
-	SHLQ $0x02, DI
-	MOVQ 80(AX), R8
-	SHLQ $0x02, R8
-	MOVQ 88(AX), R9
-	SHLQ $0x02, R9
+	MOVQ 72(AX), CX
+	SHLQ $0x02, CX
+	MOVQ 80(AX), DX
+	SHLQ $0x02, DX
+	MOVQ 88(AX), BX
+	SHLQ $0x02, BX
+	MOVQ (AX), SI
+	MOVQ 24(AX), DI
+	MOVQ 48(AX), R8
+	MOVQ 104(AX), R9
 	MOVQ 96(AX), AX
 
 loop1:
 	VBROADCASTSS table<>+68(SB), Y0
 	VMOVAPS      Y0, Y0
-	MOVQ         SI, R11
+	MOVQ         R9, R11
 	XORQ         R10, R10
 	SUBQ         $0x08, R11
 	JLT          skip2
 
 vectors3:
-	VMOVUPS (DX)(R10*4), Y1
+	VMOVUPS (DI)(R10*4), Y1
 	VMAXPS  Y1, Y0, Y0
 	ADDQ    $0x08, R10
 	SUBQ    $0x08, R11
@@ -3030,7 +3291,7 @@ skip2:
 	SUBQ         R11, R12
 	SUBQ         R11, R12
 	VMOVUPS      32(R12), Y1
-	VMASKMOVPS   (DX)(R10*4), Y1, Y2
+	VMASKMOVPS   (DI)(R10*4), Y1, Y2
 	VBROADCASTSS table<>+72(SB), Y3
 	VBLENDVPS    Y1, Y2, Y3, Y2
 	VMAXPS       Y2, Y0, Y0
@@ -3043,13 +3304,13 @@ skip4:
 	VPERMILPS  $0xb1, Y0, Y1
 	VMAXPS     Y0, Y1, Y0
 	VXORPS     Y1, Y1, Y1
-	MOVQ       SI, R11
+	MOVQ       R9, R11
 	XORQ       R10, R10
 	SUBQ       $0x08, R11
 	JLT        skip5
 
 vectors6:
-	VMOVUPS      (DX)(R10*4), Y2
+	VMOVUPS      (DI)(R10*4), Y2
 	VSUBPS       Y0, Y2, Y2
 	VBROADCASTSS table<>+76(SB), Y3
 	VMULPS       Y3, Y2, Y2
@@ -3089,7 +3350,7 @@ skip5:
 	SUBQ         R11, R12
 	SUBQ         R11, R12
 	VMOVUPS      32(R12), Y2
-	VMASKMOVPS   (DX)(R10*4), Y2, Y3
+	VMASKMOVPS   (DI)(R10*4), Y2, Y3
 	VBROADCASTSS table<>+72(SB), Y4
 	VBLENDVPS    Y2, Y3, Y4, Y3
 	VSUBPS       Y0, Y3, Y2
@@ -3126,13 +3387,13 @@ skip7:
 	VADDPS     Y2, Y1, Y1
 	VPERMILPS  $0xb1, Y1, Y2
 	VADDPS     Y2, Y1, Y1
-	MOVQ       SI, R11
+	MOVQ       R9, R11
 	XORQ       R10, R10
 	SUBQ       $0x08, R11
 	JLT        skip8
 
 vectors9:
-	VMOVUPS      (DX)(R10*4), Y2
+	VMOVUPS      (DI)(R10*4), Y2
 	VSUBPS       Y0, Y2, Y2
 	VBROADCASTSS table<>+76(SB), Y3
 	VMULPS       Y3, Y2, Y2
@@ -3159,7 +3420,7 @@ vectors9:
 	VPSLLD       $0x17, Y2, Y2
 	VMULPS       Y2, Y4, Y2
 	VDIVPS       Y1, Y2, Y2
-	VMOVUPS      Y2, (CX)(R10*4)
+	VMOVUPS      Y2, (SI)(R10*4)
 	ADDQ         $0x08, R10
 	SUBQ         $0x08, R11
 	JGE          vectors9
@@ -3173,7 +3434,7 @@ skip8:
 	SUBQ         R11, R12
 	SUBQ         R11, R12
 	VMOVUPS      32(R12), Y2
-	VMASKMOVPS   (DX)(R10*4), Y2, Y3
+	VMASKMOVPS   (DI)(R10*4), Y2, Y3
 	VBROADCASTSS table<>+72(SB), Y4
 	VBLENDVPS    Y2, Y3, Y4, Y3
 	VSUBPS       Y0, Y3, Y3
@@ -3202,14 +3463,14 @@ skip8:
 	VPSLLD       $0x17, Y3, Y3
 	VMULPS       Y3, Y5, Y3
 	VDIVPS       Y1, Y3, Y3
-	VMASKMOVPS   Y3, Y2, (CX)(R10*4)
+	VMASKMOVPS   Y3, Y2, (SI)(R10*4)
 
 skip10:
-	VMOVSS X0, (BX)
-	VMOVSS X1, 4(BX)
-	ADDQ   DI, CX
-	ADDQ   R8, DX
-	ADDQ   R9, BX
+	VMOVSS X0, (R8)
+	VMOVSS X1, 4(R8)
+	ADDQ   CX, SI
+	ADDQ   DX, DI
+	ADDQ   BX, R8
 	SUBQ   $0x00000001, AX
 	JGT    loop1
 	VZEROUPPER

@@ -5480,50 +5480,53 @@ constants:
 	JMP start
 
 // func copyAVX512(p *grid)
-// Requires: AVX, AVX512F, BMI2
+// Requires: AVX, AVX512F, BMI2, MMX+
 TEXT ·copyAVX512(SB), NOSPLIT, $0-8
 	JMP constants
 
 start:
 	MOVQ p+0(FP), AX
-	MOVQ (AX), CX
-	MOVQ 24(AX), DX
-	MOVQ 48(AX), BX
-	MOVQ 104(AX), SI
-	MOVQ 72(AX), DI
-	SHLQ $0x02, DI
-	MOVQ 80(AX), R8
-	SHLQ $0x02, R8
-	MOVQ 88(AX), R9
-	SHLQ $0x02, R9
+	MOVQ 72(AX), CX
+	SHLQ $0x02, CX
+	MOVQ 80(AX), DX
+	SHLQ $0x02, DX
+	MOVQ 88(AX), BX
+	SHLQ $0x02, BX
+	MOVQ (AX), SI
+	MOVQ 24(AX), DI
+	MOVQ 48(AX), R8
+	MOVQ 104(AX), R9
 	MOVQ 96(AX), AX
 
 loop1:
-	MOVQ SI, R11
-	XORQ R10, R10
-	SUBQ $0x10, R11
+	LEAQ (DI)(DX*8), R10
+	MOVQ R9, R12
+	XORQ R11, R11
+	SUBQ $0x10, R12
 	JLT  skip2
 
 vectors3:
-	VMOVUPS (DX)(R10*4), Z0
-	VMOVUPS Z0, (CX)(R10*4)
-	ADDQ    $0x10, R10
-	SUBQ    $0x10, R11
-	JGE     vectors3
+	PREFETCHT0 (R10)(R11*4)
+	VMOVUPS    (DI)(R11*4), Z0
+	VMOVUPS    Z0, (SI)(R11*4)
+	ADDQ       $0x10, R11
+	SUBQ       $0x10, R12
+	JGE        vectors3
 
 skip2:
-	ADDQ      $0x10, R11
-	JEQ       skip4
-	MOVQ      $-1, R12
-	BZHIQ     R11, R12, R12
-	KMOVW     R12, K1
-	VMOVUPS.Z (DX)(R10*4), K1, Z0
-	VMOVUPS   Z0, K1, (CX)(R10*4)
+	ADDQ       $0x10, R12
+	JEQ        skip4
+	MOVQ       $-1, R13
+	BZHIQ      R12, R13, R13
+	KMOVW      R13, K1
+	PREFETCHT0 (R10)(R11*4)
+	VMOVUPS.Z  (DI)(R11*4), K1, Z0
+	VMOVUPS    Z0, K1, (SI)(R11*4)
 
 skip4:
-	ADDQ DI, CX
-	ADDQ R8, DX
-	ADDQ R9, BX
+	ADDQ CX, SI
+	ADDQ DX, DI
+	ADDQ BX, R8
 	SUBQ $0x00000001, AX
 	JGT  loop1
 	VZEROUPPER
@@ -5539,29 +5542,29 @@ TEXT ·addAVX512(SB), NOSPLIT, $0-8
 
 start:
 	MOVQ p+0(FP), AX
-	MOVQ (AX), CX
-	MOVQ 24(AX), DX
-	MOVQ 48(AX), BX
-	MOVQ 104(AX), SI
-	MOVQ 72(AX), DI
-	SHLQ $0x02, DI
-	MOVQ 80(AX), R8
-	SHLQ $0x02, R8
-	MOVQ 88(AX), R9
-	SHLQ $0x02, R9
+	MOVQ 72(AX), CX
+	SHLQ $0x02, CX
+	MOVQ 80(AX), DX
+	SHLQ $0x02, DX
+	MOVQ 88(AX), BX
+	SHLQ $0x02, BX
+	MOVQ (AX), SI
+	MOVQ 24(AX), DI
+	MOVQ 48(AX), R8
+	MOVQ 104(AX), R9
 	MOVQ 96(AX), AX
 
 loop1:
-	MOVQ SI, R11
+	MOVQ R9, R11
 	XORQ R10, R10
 	SUBQ $0x10, R11
 	JLT  skip2
 
 vectors3:
-	VMOVUPS (DX)(R10*4), Z0
-	VMOVUPS (BX)(R10*4), Z1
+	VMOVUPS (DI)(R10*4), Z0
+	VMOVUPS (R8)(R10*4), Z1
 	VADDPS  Z1, Z0, Z0
-	VMOVUPS Z0, (CX)(R10*4)
+	VMOVUPS Z0, (SI)(R10*4)
 	ADDQ    $0x10, R10
 	SUBQ    $0x10, R11
 	JGE     vectors3
@@ -5572,15 +5575,15 @@ skip2:
 	MOVQ      $-1, R12
 	BZHIQ     R11, R12, R12
 	KMOVW     R12, K1
-	VMOVUPS.Z (DX)(R10*4), K1, Z0
-	VMOVUPS.Z (BX)(R10*4), K1, Z1
+	VMOVUPS.Z (DI)(R10*4), K1, Z0
+	VMOVUPS.Z (R8)(R10*4), K1, Z1
 	VADDPS    Z1, Z0, Z0
-	VMOVUPS   Z0, K1, (CX)(R10*4)
+	VMOVUPS   Z0, K1, (SI)(R10*4)
 
 skip4:
-	ADDQ DI, CX
-	ADDQ R8, DX
-	ADDQ R9, BX
+	ADDQ CX, SI
+	ADDQ DX, DI
+	ADDQ BX, R8
 	SUBQ $0x00000001, AX
 	JGT  loop1
 	VZEROUPPER
@@ -5596,29 +5599,29 @@ TEXT ·mulAVX512(SB), NOSPLIT, $0-8
 
 start:
 	MOVQ p+0(FP), AX
-	MOVQ (AX), CX
-	MOVQ 24(AX), DX
-	MOVQ 48(AX), BX
-	MOVQ 104(AX), SI
-	MOVQ 72(AX), DI
-	SHLQ $0x02, DI
-	MOVQ 80(AX), R8
-	SHLQ $0x02, R8
-	MOVQ 88(AX), R9
-	SHLQ $0x02, R9
+	MOVQ 72(AX), CX
+	SHLQ $0x02, CX
+	MOVQ 80(AX), DX
+	SHLQ $0x02, DX
+	MOVQ 88(AX), BX
+	SHLQ $0x02, BX
+	MOVQ (AX), SI
+	MOVQ 24(AX), DI
+	MOVQ 48(AX), R8
+	MOVQ 104(AX), R9
 	MOVQ 96(AX), AX
 
 loop1:
-	MOVQ SI, R11
+	MOVQ R9, R11
 	XORQ R10, R10
 	SUBQ $0x10, R11
 	JLT  skip2
 
 vectors3:
-	VMOVUPS (DX)(R10*4), Z0
-	VMOVUPS (BX)(R10*4), Z1
+	VMOVUPS (DI)(R10*4), Z0
+	VMOVUPS (R8)(R10*4), Z1
 	VMULPS  Z1, Z0, Z0
-	VMOVUPS Z0, (CX)(R10*4)
+	VMOVUPS Z0, (SI)(R10*4)
 	ADDQ    $0x10, R10
 	SUBQ    $0x10, R11
 	JGE     vectors3
@@ -5629,15 +5632,15 @@ skip2:
 	MOVQ      $-1, R12
 	BZHIQ     R11, R12, R12
 	KMOVW     R12, K1
-	VMOVUPS.Z (DX)(R10*4), K1, Z0
-	VMOVUPS.Z (BX)(R10*4), K1, Z1
+	VMOVUPS.Z (DI)(R10*4), K1, Z0
+	VMOVUPS.Z (R8)(R10*4), K1, Z1
 	VMULPS    Z1, Z0, Z0
-	VMOVUPS   Z0, K1, (CX)(R10*4)
+	VMOVUPS   Z0, K1, (SI)(R10*4)
 
 skip4:
-	ADDQ DI, CX
-	ADDQ R8, DX
-	ADDQ R9, BX
+	ADDQ CX, SI
+	ADDQ DX, DI
+	ADDQ BX, R8
 	SUBQ $0x00000001, AX
 	JGT  loop1
 	VZEROUPPER
@@ -5653,30 +5656,30 @@ TEXT ·gateAVX512(SB), NOSPLIT, $0-8
 
 start:
 	MOVQ p+0(FP), AX
-	MOVQ (AX), CX
-	MOVQ 24(AX), DX
-	MOVQ 48(AX), BX
-	MOVQ 104(AX), SI
-	MOVQ 72(AX), DI
-	SHLQ $0x02, DI
-	MOVQ 80(AX), R8
-	SHLQ $0x02, R8
-	MOVQ 88(AX), R9
-	SHLQ $0x02, R9
+	MOVQ 72(AX), CX
+	SHLQ $0x02, CX
+	MOVQ 80(AX), DX
+	SHLQ $0x02, DX
+	MOVQ 88(AX), BX
+	SHLQ $0x02, BX
+	MOVQ (AX), SI
+	MOVQ 24(AX), DI
+	MOVQ 48(AX), R8
+	MOVQ 104(AX), R9
 	MOVQ 96(AX), AX
 
 loop1:
-	MOVQ SI, R11
+	MOVQ R9, R11
 	XORQ R10, R10
 	SUBQ $0x10, R11
 	JLT  skip2
 
 vectors3:
-	VMOVUPS   (DX)(R10*4), Z0
-	VMOVUPS   (BX)(R10*4), Z2
+	VMOVUPS   (DI)(R10*4), Z0
+	VMOVUPS   (R8)(R10*4), Z2
 	VCMPPS    $0x11, Z2, Z1, K1
 	VMOVAPS.Z Z0, K1, Z0
-	VMOVUPS   Z0, (CX)(R10*4)
+	VMOVUPS   Z0, (SI)(R10*4)
 	ADDQ      $0x10, R10
 	SUBQ      $0x10, R11
 	JGE       vectors3
@@ -5687,16 +5690,16 @@ skip2:
 	MOVQ      $-1, R12
 	BZHIQ     R11, R12, R12
 	KMOVW     R12, K1
-	VMOVUPS.Z (DX)(R10*4), K1, Z0
-	VMOVUPS.Z (BX)(R10*4), K1, Z2
+	VMOVUPS.Z (DI)(R10*4), K1, Z0
+	VMOVUPS.Z (R8)(R10*4), K1, Z2
 	VCMPPS    $0x11, Z2, Z1, K2
 	VMOVAPS.Z Z0, K2, Z0
-	VMOVUPS   Z0, K1, (CX)(R10*4)
+	VMOVUPS   Z0, K1, (SI)(R10*4)
 
 skip4:
-	ADDQ DI, CX
-	ADDQ R8, DX
-	ADDQ R9, BX
+	ADDQ CX, SI
+	ADDQ DX, DI
+	ADDQ BX, R8
 	SUBQ $0x00000001, AX
 	JGT  loop1
 	VZEROUPPER
@@ -5742,6 +5745,344 @@ skip1:
 	VMOVUPS     Z1, K1, (AX)(DX*4)
 
 skip3:
+	VZEROUPPER
+	RET
+
+constants:
+	JMP start
+
+// func gatherAVX512(s *selection)
+// Requires: AVX, AVX512F, BMI2, MMX+
+TEXT ·gatherAVX512(SB), NOSPLIT, $0-8
+	JMP constants
+
+start:
+	MOVQ s+0(FP), AX
+	MOVQ (AX), CX
+	MOVQ 24(AX), DX
+	MOVQ 72(AX), BX
+	MOVQ 80(AX), SI
+	MOVQ 104(AX), DI
+	MOVQ 96(AX), AX
+	SHLQ $0x02, AX
+
+loop1:
+	MOVLQSX (BX), R8
+	IMULQ   AX, R8
+	ADDQ    DX, R8
+	MOVQ    R8, R9
+	CMPQ    SI, $0x04
+	JLE     skip2
+	MOVLQSX 16(BX), R9
+	IMULQ   AX, R9
+	ADDQ    DX, R9
+
+skip2:
+	MOVQ DI, R11
+	XORQ R10, R10
+	SUBQ $0x10, R11
+	JLT  skip3
+
+vectors4:
+	PREFETCHT0 (R9)(R10*4)
+	VMOVUPS    (R8)(R10*4), Z0
+	VMOVUPS    Z0, (CX)(R10*4)
+	ADDQ       $0x10, R10
+	SUBQ       $0x10, R11
+	JGE        vectors4
+
+skip3:
+	ADDQ       $0x10, R11
+	JEQ        skip5
+	MOVQ       $-1, R12
+	BZHIQ      R11, R12, R12
+	KMOVW      R12, K1
+	PREFETCHT0 (R9)(R10*4)
+	VMOVUPS.Z  (R8)(R10*4), K1, Z0
+	VMOVUPS    Z0, K1, (CX)(R10*4)
+
+skip5:
+	LEAQ (CX)(DI*4), CX
+	ADDQ $0x04, BX
+	SUBQ $0x00000001, SI
+	JGT  loop1
+	VZEROUPPER
+	RET
+
+constants:
+	JMP start
+
+// func addRowsAVX512(s *selection)
+// Requires: AVX, AVX512F, BMI2
+TEXT ·addRowsAVX512(SB), NOSPLIT, $0-8
+	JMP constants
+
+start:
+	MOVQ s+0(FP), AX
+	MOVQ (AX), CX
+	MOVQ 24(AX), DX
+	MOVQ 104(AX), BX
+	MOVQ 96(AX), SI
+	SHLQ $0x02, SI
+
+strip1:
+	CMPQ    BX, $0x00000100
+	JLT     skip2
+	VMOVUPS (CX), Z0
+	VMOVUPS 64(CX), Z1
+	VMOVUPS 128(CX), Z2
+	VMOVUPS 192(CX), Z3
+	VMOVUPS 256(CX), Z4
+	VMOVUPS 320(CX), Z5
+	VMOVUPS 384(CX), Z6
+	VMOVUPS 448(CX), Z7
+	VMOVUPS 512(CX), Z8
+	VMOVUPS 576(CX), Z9
+	VMOVUPS 640(CX), Z10
+	VMOVUPS 704(CX), Z11
+	VMOVUPS 768(CX), Z12
+	VMOVUPS 832(CX), Z13
+	VMOVUPS 896(CX), Z14
+	VMOVUPS 960(CX), Z15
+	MOVQ    72(AX), DI
+	MOVQ    48(AX), R8
+	MOVQ    80(AX), R9
+
+loop3:
+	MOVLQSX      (DI), R10
+	IMULQ        SI, R10
+	ADDQ         DX, R10
+	VBROADCASTSS (R8), Z16
+	VMOVUPS      (R10), Z17
+	VFMADD231PS  Z16, Z17, Z0
+	VMOVUPS      64(R10), Z17
+	VFMADD231PS  Z16, Z17, Z1
+	VMOVUPS      128(R10), Z17
+	VFMADD231PS  Z16, Z17, Z2
+	VMOVUPS      192(R10), Z17
+	VFMADD231PS  Z16, Z17, Z3
+	VMOVUPS      256(R10), Z17
+	VFMADD231PS  Z16, Z17, Z4
+	VMOVUPS      320(R10), Z17
+	VFMADD231PS  Z16, Z17, Z5
+	VMOVUPS      384(R10), Z17
+	VFMADD231PS  Z16, Z17, Z6
+	VMOVUPS      448(R10), Z17
+	VFMADD231PS  Z16, Z17, Z7
+	VMOVUPS      512(R10), Z17
+	VFMADD231PS  Z16, Z17, Z8
+	VMOVUPS      576(R10), Z17
+	VFMADD231PS  Z16, Z17, Z9
+	VMOVUPS      640(R10), Z17
+	VFMADD231PS  Z16, Z17, Z10
+	VMOVUPS      704(R10), Z17
+	VFMADD231PS  Z16, Z17, Z11
+	VMOVUPS      768(R10), Z17
+	VFMADD231PS  Z16, Z17, Z12
+	VMOVUPS      832(R10), Z17
+	VFMADD231PS  Z16, Z17, Z13
+	VMOVUPS      896(R10), Z17
+	VFMADD231PS  Z16, Z17, Z14
+	VMOVUPS      960(R10), Z17
+	VFMADD231PS  Z16, Z17, Z15
+	ADDQ         $0x04, DI
+	ADDQ         $0x04, R8
+	SUBQ         $0x00000001, R9
+	JGT          loop3
+	VMOVUPS      Z0, (CX)
+	VMOVUPS      Z1, 64(CX)
+	VMOVUPS      Z2, 128(CX)
+	VMOVUPS      Z3, 192(CX)
+	VMOVUPS      Z4, 256(CX)
+	VMOVUPS      Z5, 320(CX)
+	VMOVUPS      Z6, 384(CX)
+	VMOVUPS      Z7, 448(CX)
+	VMOVUPS      Z8, 512(CX)
+	VMOVUPS      Z9, 576(CX)
+	VMOVUPS      Z10, 640(CX)
+	VMOVUPS      Z11, 704(CX)
+	VMOVUPS      Z12, 768(CX)
+	VMOVUPS      Z13, 832(CX)
+	VMOVUPS      Z14, 896(CX)
+	VMOVUPS      Z15, 960(CX)
+	ADDQ         $0x00000400, CX
+	ADDQ         $0x00000400, DX
+	SUBQ         $0x00000100, BX
+	JMP          strip1
+
+skip2:
+strip4:
+	CMPQ    BX, $0x00000080
+	JLT     skip5
+	VMOVUPS (CX), Z0
+	VMOVUPS 64(CX), Z1
+	VMOVUPS 128(CX), Z2
+	VMOVUPS 192(CX), Z3
+	VMOVUPS 256(CX), Z4
+	VMOVUPS 320(CX), Z5
+	VMOVUPS 384(CX), Z6
+	VMOVUPS 448(CX), Z7
+	MOVQ    72(AX), DI
+	MOVQ    48(AX), R8
+	MOVQ    80(AX), R9
+
+loop6:
+	MOVLQSX      (DI), R10
+	IMULQ        SI, R10
+	ADDQ         DX, R10
+	VBROADCASTSS (R8), Z8
+	VMOVUPS      (R10), Z9
+	VFMADD231PS  Z8, Z9, Z0
+	VMOVUPS      64(R10), Z9
+	VFMADD231PS  Z8, Z9, Z1
+	VMOVUPS      128(R10), Z9
+	VFMADD231PS  Z8, Z9, Z2
+	VMOVUPS      192(R10), Z9
+	VFMADD231PS  Z8, Z9, Z3
+	VMOVUPS      256(R10), Z9
+	VFMADD231PS  Z8, Z9, Z4
+	VMOVUPS      320(R10), Z9
+	VFMADD231PS  Z8, Z9, Z5
+	VMOVUPS      384(R10), Z9
+	VFMADD231PS  Z8, Z9, Z6
+	VMOVUPS      448(R10), Z9
+	VFMADD231PS  Z8, Z9, Z7
+	ADDQ         $0x04, DI
+	ADDQ         $0x04, R8
+	SUBQ         $0x00000001, R9
+	JGT          loop6
+	VMOVUPS      Z0, (CX)
+	VMOVUPS      Z1, 64(CX)
+	VMOVUPS      Z2, 128(CX)
+	VMOVUPS      Z3, 192(CX)
+	VMOVUPS      Z4, 256(CX)
+	VMOVUPS      Z5, 320(CX)
+	VMOVUPS      Z6, 384(CX)
+	VMOVUPS      Z7, 448(CX)
+	ADDQ         $0x00000200, CX
+	ADDQ         $0x00000200, DX
+	SUBQ         $0x00000080, BX
+	JMP          strip4
+
+skip5:
+strip7:
+	CMPQ    BX, $0x00000040
+	JLT     skip8
+	VMOVUPS (CX), Z0
+	VMOVUPS 64(CX), Z1
+	VMOVUPS 128(CX), Z2
+	VMOVUPS 192(CX), Z3
+	MOVQ    72(AX), DI
+	MOVQ    48(AX), R8
+	MOVQ    80(AX), R9
+
+loop9:
+	MOVLQSX      (DI), R10
+	IMULQ        SI, R10
+	ADDQ         DX, R10
+	VBROADCASTSS (R8), Z4
+	VMOVUPS      (R10), Z5
+	VFMADD231PS  Z4, Z5, Z0
+	VMOVUPS      64(R10), Z5
+	VFMADD231PS  Z4, Z5, Z1
+	VMOVUPS      128(R10), Z5
+	VFMADD231PS  Z4, Z5, Z2
+	VMOVUPS      192(R10), Z5
+	VFMADD231PS  Z4, Z5, Z3
+	ADDQ         $0x04, DI
+	ADDQ         $0x04, R8
+	SUBQ         $0x00000001, R9
+	JGT          loop9
+	VMOVUPS      Z0, (CX)
+	VMOVUPS      Z1, 64(CX)
+	VMOVUPS      Z2, 128(CX)
+	VMOVUPS      Z3, 192(CX)
+	ADDQ         $0x00000100, CX
+	ADDQ         $0x00000100, DX
+	SUBQ         $0x00000040, BX
+	JMP          strip7
+
+skip8:
+strip10:
+	CMPQ    BX, $0x00000020
+	JLT     skip11
+	VMOVUPS (CX), Z0
+	VMOVUPS 64(CX), Z1
+	MOVQ    72(AX), DI
+	MOVQ    48(AX), R8
+	MOVQ    80(AX), R9
+
+loop12:
+	MOVLQSX      (DI), R10
+	IMULQ        SI, R10
+	ADDQ         DX, R10
+	VBROADCASTSS (R8), Z2
+	VMOVUPS      (R10), Z3
+	VFMADD231PS  Z2, Z3, Z0
+	VMOVUPS      64(R10), Z3
+	VFMADD231PS  Z2, Z3, Z1
+	ADDQ         $0x04, DI
+	ADDQ         $0x04, R8
+	SUBQ         $0x00000001, R9
+	JGT          loop12
+	VMOVUPS      Z0, (CX)
+	VMOVUPS      Z1, 64(CX)
+	ADDQ         $0x00000080, CX
+	ADDQ         $0x00000080, DX
+	SUBQ         $0x00000020, BX
+	JMP          strip10
+
+skip11:
+strip13:
+	CMPQ    BX, $0x00000010
+	JLT     skip14
+	VMOVUPS (CX), Z0
+	MOVQ    72(AX), DI
+	MOVQ    48(AX), R8
+	MOVQ    80(AX), R9
+
+loop15:
+	MOVLQSX      (DI), R10
+	IMULQ        SI, R10
+	ADDQ         DX, R10
+	VBROADCASTSS (R8), Z1
+	VMOVUPS      (R10), Z2
+	VFMADD231PS  Z1, Z2, Z0
+	ADDQ         $0x04, DI
+	ADDQ         $0x04, R8
+	SUBQ         $0x00000001, R9
+	JGT          loop15
+	VMOVUPS      Z0, (CX)
+	ADDQ         $0x00000040, CX
+	ADDQ         $0x00000040, DX
+	SUBQ         $0x00000010, BX
+	JMP          strip13
+
+skip14:
+	TESTQ     BX, BX
+	JEQ       skip16
+	MOVQ      $-1, DI
+	BZHIQ     BX, DI, DI
+	KMOVW     DI, K1
+	VMOVUPS.Z (CX), K1, Z0
+	MOVQ      72(AX), BX
+	MOVQ      48(AX), DI
+	MOVQ      80(AX), AX
+
+loop17:
+	MOVLQSX      (BX), R8
+	IMULQ        SI, R8
+	ADDQ         DX, R8
+	VBROADCASTSS (DI), Z1
+	VMOVUPS.Z    (R8), K1, Z2
+	VFMADD231PS  Z1, Z2, Z0
+	ADDQ         $0x04, BX
+	ADDQ         $0x04, DI
+	SUBQ         $0x00000001, AX
+	JGT          loop17
+	VMOVUPS      Z0, K1, (CX)
+
+skip16:
 	VZEROUPPER
 	RET
 
@@ -6136,27 +6477,27 @@ TEXT ·softmaxAVX512(SB), NOSPLIT, $0-8
 
 start:
 	MOVQ p+0(FP), AX
-	MOVQ (AX), CX
-	MOVQ 24(AX), DX
-	MOVQ 48(AX), BX
-	MOVQ 104(AX), SI
-	MOVQ 72(AX), DI
-	SHLQ $0x02, DI
-	MOVQ 80(AX), R8
-	SHLQ $0x02, R8
-	MOVQ 88(AX), R9
-	SHLQ $0x02, R9
+	MOVQ 72(AX), CX
+	SHLQ $0x02, CX
+	MOVQ 80(AX), DX
+	SHLQ $0x02, DX
+	MOVQ 88(AX), BX
+	SHLQ $0x02, BX
+	MOVQ (AX), SI
+	MOVQ 24(AX), DI
+	MOVQ 48(AX), R8
+	MOVQ 104(AX), R9
 	MOVQ 96(AX), AX
 
 loop1:
 	VMOVAPS Z0, Z1
-	MOVQ    SI, R11
+	MOVQ    R9, R11
 	XORQ    R10, R10
 	SUBQ    $0x10, R11
 	JLT     skip2
 
 vectors3:
-	VMOVUPS (DX)(R10*4), Z2
+	VMOVUPS (DI)(R10*4), Z2
 	VMAXPS  Z2, Z1, Z1
 	ADDQ    $0x10, R10
 	SUBQ    $0x10, R11
@@ -6168,7 +6509,7 @@ skip2:
 	MOVQ      $-1, R12
 	BZHIQ     R11, R12, R12
 	KMOVW     R12, K1
-	VMOVUPS.Z (DX)(R10*4), K1, Z2
+	VMOVUPS.Z (DI)(R10*4), K1, Z2
 	VBLENDMPS Z2, Z3, K1, Z2
 	VMAXPS    Z2, Z1, Z1
 
@@ -6182,13 +6523,13 @@ skip4:
 	VPERMILPS  $0xb1, Z1, Z2
 	VMAXPS     Z1, Z2, Z1
 	VXORPS     Z2, Z2, Z2
-	MOVQ       SI, R11
+	MOVQ       R9, R11
 	XORQ       R10, R10
 	SUBQ       $0x10, R11
 	JLT        skip5
 
 vectors6:
-	VMOVUPS     (DX)(R10*4), Z14
+	VMOVUPS     (DI)(R10*4), Z14
 	VSUBPS      Z1, Z14, Z14
 	VMULPS      Z4, Z14, Z14
 	VMAXPS      Z14, Z5, Z14
@@ -6214,7 +6555,7 @@ skip5:
 	MOVQ        $-1, R12
 	BZHIQ       R11, R12, R12
 	KMOVW       R12, K1
-	VMOVUPS.Z   (DX)(R10*4), K1, Z14
+	VMOVUPS.Z   (DI)(R10*4), K1, Z14
 	VBLENDMPS   Z14, Z3, K1, Z14
 	VSUBPS      Z1, Z14, Z14
 	VMULPS      Z4, Z14, Z14
@@ -6241,13 +6582,13 @@ skip7:
 	VADDPS     Z14, Z2, Z2
 	VPERMILPS  $0xb1, Z2, Z14
 	VADDPS     Z14, Z2, Z2
-	MOVQ       SI, R11
+	MOVQ       R9, R11
 	XORQ       R10, R10
 	SUBQ       $0x10, R11
 	JLT        skip8
 
 vectors9:
-	VMOVUPS     (DX)(R10*4), Z14
+	VMOVUPS     (DI)(R10*4), Z14
 	VSUBPS      Z1, Z14, Z14
 	VMULPS      Z4, Z14, Z14
 	VMAXPS      Z14, Z5, Z14
@@ -6263,7 +6604,7 @@ vectors9:
 	VPSLLD      $0x17, Z14, Z14
 	VMULPS      Z14, Z16, Z14
 	VDIVPS      Z2, Z14, Z14
-	VMOVUPS     Z14, (CX)(R10*4)
+	VMOVUPS     Z14, (SI)(R10*4)
 	ADDQ        $0x10, R10
 	SUBQ        $0x10, R11
 	JGE         vectors9
@@ -6274,7 +6615,7 @@ skip8:
 	MOVQ        $-1, R12
 	BZHIQ       R11, R12, R12
 	KMOVW       R12, K1
-	VMOVUPS.Z   (DX)(R10*4), K1, Z14
+	VMOVUPS.Z   (DI)(R10*4), K1, Z14
 	VBLENDMPS   Z14, Z3, K1, Z14
 	VSUBPS      Z1, Z14, Z14
 	VMULPS      Z4, Z14, Z14
@@ -6291,14 +6632,14 @@ skip8:
 	VPSLLD      $0x17, Z14, Z14
 	VMULPS      Z14, Z16, Z14
 	VDIVPS      Z2, Z14, Z14
-	VMOVUPS     Z14, K1, (CX)(R10*4)
+	VMOVUPS     Z14, K1, (SI)(R10*4)
 
 skip10:
-	VMOVSS X1, (BX)
-	VMOVSS X2, 4(BX)
-	ADDQ   DI, CX
-	ADDQ   R8, DX
-	ADDQ   R9, BX
+	VMOVSS X1, (R8)
+	VMOVSS X2, 4(R8)
+	ADDQ   CX, SI
+	ADDQ   DX, DI
+	ADDQ   BX, R8
 	SUBQ   $0x00000001, AX
 	JGT    loop1
 	VZEROUPPER
@@ -7022,18 +7363,20 @@ vectors2:
 	VMOVUPS      (SI)(R8*4), Z8
 	VFMADD231PS  Z5, Z7, Z8
 	VMULPS       Z4, Z7, Z7
-	VMULPS       Z8, Z8, Z9
-	VMOVUPS      (CX)(R8*4), Z10
-	VSUBPS       Z8, Z10, Z10
-	VFMADD213PS  Z8, Z1, Z10
+	VMULPS       Z8, Z8, Z10
+	VMOVUPS      (CX)(R8*4), Z11
+	VSUBPS       Z8, Z11, Z11
+	VFMADD213PS  Z8, Z1, Z11
 	VMOVUPS      (DX)(R8*4), Z8
-	VSUBPS       Z9, Z8, Z8
-	VFMADD213PS  Z9, Z2, Z8
-	VMOVUPS      Z10, (CX)(R8*4)
+	VSUBPS       Z10, Z8, Z8
+	VFMADD213PS  Z10, Z2, Z8
+	VMOVUPS      Z11, (CX)(R8*4)
 	VMOVUPS      Z8, (DX)(R8*4)
-	VSQRTPS      Z8, Z8
-	VADDPS       Z3, Z8, Z8
-	VDIVPS       Z8, Z10, Z8
+	VADDPS       Z9, Z8, Z10
+	VRSQRT14PS   Z10, Z10
+	VFMADD213PS  Z3, Z10, Z8
+	VRCP14PS     Z8, Z10
+	VMULPS       Z10, Z11, Z8
 	VFNMADD231PS Z0, Z8, Z7
 	VMOVUPS      Z7, (BX)(R8*4)
 	CMPQ         104(AX), $0x00
@@ -7067,9 +7410,11 @@ skip1:
 	VFMADD213PS  Z5, Z2, Z1
 	VMOVUPS      Z7, K1, (CX)(R8*4)
 	VMOVUPS      Z1, K1, (DX)(R8*4)
-	VSQRTPS      Z1, Z1
-	VADDPS       Z3, Z1, Z1
-	VDIVPS       Z1, Z7, Z1
+	VADDPS       Z9, Z1, Z2
+	VRSQRT14PS   Z2, Z2
+	VFMADD213PS  Z3, Z2, Z1
+	VRCP14PS     Z1, Z2
+	VMULPS       Z2, Z7, Z1
 	VFNMADD231PS Z0, Z1, Z4
 	VMOVUPS      Z4, K1, (BX)(R8*4)
 	CMPQ         104(AX), $0x00
@@ -7085,7 +7430,8 @@ skip4:
 	RET
 
 constants:
-	JMP start
+	VBROADCASTSS table<>+184(SB), Z9
+	JMP          start
 
 // func sgdAVX512(u *update)
 // Requires: AVX, AVX512F, BMI2
@@ -7230,13 +7576,13 @@ loop2:
 	RET
 
 constants:
-	VBROADCASTSS table<>+184(SB), Z5
-	VBROADCASTSS table<>+188(SB), Z6
-	VBROADCASTSS table<>+192(SB), Z7
-	VBROADCASTSS table<>+196(SB), Z8
-	VBROADCASTSS table<>+200(SB), Z9
-	VBROADCASTSS table<>+204(SB), Z10
-	VBROADCASTSS table<>+208(SB), Z11
+	VBROADCASTSS table<>+188(SB), Z5
+	VBROADCASTSS table<>+192(SB), Z6
+	VBROADCASTSS table<>+196(SB), Z7
+	VBROADCASTSS table<>+200(SB), Z8
+	VBROADCASTSS table<>+204(SB), Z9
+	VBROADCASTSS table<>+208(SB), Z10
+	VBROADCASTSS table<>+212(SB), Z11
 	VBROADCASTSS table<>+48(SB), Z12
 	JMP          start
 
@@ -7365,21 +7711,21 @@ loop2:
 	RET
 
 constants:
-	VBROADCASTSS table<>+184(SB), Z6
-	VBROADCASTSS table<>+188(SB), Z7
-	VBROADCASTSS table<>+192(SB), Z8
-	VBROADCASTSS table<>+196(SB), Z9
-	VBROADCASTSS table<>+200(SB), Z10
-	VBROADCASTSS table<>+204(SB), Z11
-	VBROADCASTSS table<>+208(SB), Z12
+	VBROADCASTSS table<>+188(SB), Z6
+	VBROADCASTSS table<>+192(SB), Z7
+	VBROADCASTSS table<>+196(SB), Z8
+	VBROADCASTSS table<>+200(SB), Z9
+	VBROADCASTSS table<>+204(SB), Z10
+	VBROADCASTSS table<>+208(SB), Z11
+	VBROADCASTSS table<>+212(SB), Z12
 	VBROADCASTSS table<>+48(SB), Z13
-	VBROADCASTSS table<>+212(SB), Z14
-	VBROADCASTSS table<>+216(SB), Z15
-	VBROADCASTSS table<>+220(SB), Z16
-	VBROADCASTSS table<>+224(SB), Z17
-	VBROADCASTSS table<>+228(SB), Z18
-	VBROADCASTSS table<>+232(SB), Z19
-	VBROADCASTSS table<>+236(SB), Z20
+	VBROADCASTSS table<>+216(SB), Z14
+	VBROADCASTSS table<>+220(SB), Z15
+	VBROADCASTSS table<>+224(SB), Z16
+	VBROADCASTSS table<>+228(SB), Z17
+	VBROADCASTSS table<>+232(SB), Z18
+	VBROADCASTSS table<>+236(SB), Z19
+	VBROADCASTSS table<>+240(SB), Z20
 	JMP          start
 
 DATA table<>+0(SB)/4, $0x3a83126f
@@ -7428,18 +7774,19 @@ DATA table<>+168(SB)/4, $0x3fe40778
 DATA table<>+172(SB)/4, $0xbeb68f87
 DATA table<>+176(SB)/4, $0x3ea385fa
 DATA table<>+180(SB)/4, $0x3f000000
-DATA table<>+184(SB)/4, $0x3e22f983
-DATA table<>+188(SB)/4, $0x40d0f254
-DATA table<>+192(SB)/4, $0xc1cfbf11
-DATA table<>+196(SB)/4, $0x4270abdb
-DATA table<>+200(SB)/4, $0xc2aae67c
-DATA table<>+204(SB)/4, $0x4281e0d4
-DATA table<>+208(SB)/4, $0xc19de9e4
-DATA table<>+212(SB)/4, $0xc14456cf
-DATA table<>+216(SB)/4, $0x4224d248
-DATA table<>+220(SB)/4, $0xc2992902
-DATA table<>+224(SB)/4, $0x42a3313f
-DATA table<>+228(SB)/4, $0xc2255d9e
-DATA table<>+232(SB)/4, $0x40c90fd5
-DATA table<>+236(SB)/4, $0x40c90fdb
-GLOBL table<>(SB), RODATA|NOPTR, $240
+DATA table<>+184(SB)/4, $0x03aa2425
+DATA table<>+188(SB)/4, $0x3e22f983
+DATA table<>+192(SB)/4, $0x40d0f254
+DATA table<>+196(SB)/4, $0xc1cfbf11
+DATA table<>+200(SB)/4, $0x4270abdb
+DATA table<>+204(SB)/4, $0xc2aae67c
+DATA table<>+208(SB)/4, $0x4281e0d4
+DATA table<>+212(SB)/4, $0xc19de9e4
+DATA table<>+216(SB)/4, $0xc14456cf
+DATA table<>+220(SB)/4, $0x4224d248
+DATA table<>+224(SB)/4, $0xc2992902
+DATA table<>+228(SB)/4, $0x42a3313f
+DATA table<>+232(SB)/4, $0xc2255d9e
+DATA table<>+236(SB)/4, $0x40c90fd5
+DATA table<>+240(SB)/4, $0x40c90fdb
+GLOBL table<>(SB), RODATA|NOPTR, $244

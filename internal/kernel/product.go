@@ -37,15 +37,25 @@ type panel struct {
 const (
 	tileRows = 6
 	// A block of A stays in the second-level cache while the panels of B pass by.
-	rowBlock   = 44 * tileRows
-	depthBlock = 400
+	rowBlock   = 88 * tileRows
+	depthBlock = 272
 	// Copying a panel of B pays only if this many rows then use it.
 	packingRows = 8 * tileRows
 )
 
 // Multiply computes a product. Each element is one chain of multiply-adds in the order of k.
 func (c *Core) Multiply(p *Product) {
-	depth := p.check()
+	switch depth := p.check(); {
+	case c.isWideRow(p, depth):
+		c.multiplyRow(p, depth)
+	case c.isNarrowGradient(p):
+		c.multiplyTurned(p)
+	default:
+		c.multiplyBlocks(p, depth)
+	}
+}
+
+func (c *Core) multiplyBlocks(p *Product, depth int) {
 	rows, steps := evenBlock(p.C.Rows, rowBlock, tileRows), evenBlock(depth, depthBlock, lineFloats)
 	for row := 0; row < p.C.Rows; row += rows {
 		c.panel.rows = min(rows, p.C.Rows-row)
@@ -87,13 +97,18 @@ func (c *Core) multiplyBlock(p *Product, row, k, end int, last bool) {
 func (c *Core) placeA(p *Product, row, k, end int) {
 	t := &c.panel
 	t.depth = end - k
+	// Rows a multiple of 1 KiB apart compete for a few cache sets.
+	crowded := p.A.Stride%256 == 0 && t.rows > tileRows && p.C.Columns > 2*c.tier.panelWidth
 	switch {
 	case p.BFloat16:
 		c.pairA(p, row, k, end)
+	case !p.TransposeA && crowded && p.A.Stride > 512:
+		packed := c.packedA.matrix(t.rows, t.depth)
+		c.Copy(packed, p.A.RowRange(row, row+t.rows).ColumnRange(k, end))
+		t.a, t.aRowStride, t.aStep = packed.Data, packed.Stride, 1
 	case !p.TransposeA:
 		t.a, t.aRowStride, t.aStep = p.A.Data[row*p.A.Stride+k:], p.A.Stride, 1
-	case p.A.Stride%512 == 0 && p.C.Columns > 2*c.tier.panelWidth:
-		// Steps this far apart all fall into a few cache sets.
+	case crowded:
 		packed := c.packedA.matrix(t.rows, t.depth)
 		c.Transpose(packed, p.A.RowRange(k, end).ColumnRange(row, row+t.rows))
 		t.a, t.aRowStride, t.aStep = packed.Data, packed.Stride, 1

@@ -96,9 +96,22 @@ func TestProductAcrossBlocks(t *testing.T) {
 				f.checkProduct(f.product(size[0], size[1], size[2], transposes&1 != 0, transposes&2 != 0), size[1])
 			}
 		}
-		p := f.product(13, 20, 140, true, false)
-		p.A = f.strided(20, 13, 512) // is packed
-		f.checkProduct(p, 20)
+		for _, transposed := range []bool{false, true} {
+			p := f.product(13, 20, 140, transposed, false)
+			p.A = f.strided(p.A.Rows, p.A.Columns, 1024) // is packed
+			f.checkProduct(p, 20)
+		}
+	})
+}
+
+func TestThinProducts(t *testing.T) {
+	onEachTier(t, func(f *fixture) {
+		for n := 60; n < 600; n += 1 + f.IntN(12) {
+			f.checkProduct(f.product(1, 9, n, false, false), 9)
+			p := f.product(n/4, 9, 1+n%8, true, false)
+			p.Accumulate, p.Bias, p.Finish = false, nil, FinishNone
+			f.checkProduct(p, 9)
+		}
 	})
 }
 
@@ -106,6 +119,9 @@ func TestProductRowIsTheSameInAnyBatch(t *testing.T) {
 	onEachTier(t, func(f *fixture) {
 		const m, depth, n = 61, depthBlock + 50, 100
 		whole := Product{C: f.matrix(m, n), A: f.matrix(m, depth), B: f.matrix(depth, n), Bias: f.vector(n)}
+		for i := range m {
+			f.core.Activate(whole.A.Row(i), nil, whole.A.Row(i), ReLU, Dropout{})
+		}
 		f.core.Multiply(&whole)
 		for i := range m {
 			alone := whole

@@ -29,6 +29,7 @@ type Tier struct {
 
 	copy, add, mul, gate, transpose, softmax func(*grid)
 
+	gather, addRows        func(*selection)
 	activate               [functionCount]func(*activation)
 	addScaled              func(dst, x []float32, factor float32)
 	adam, sgd              func(*update)
@@ -41,6 +42,7 @@ var portable = Tier{
 	activate: [...]func(*activation){
 		activateGo(reluAt), activateGo(sigmoidAt), activateGo(tanhAt), activateGo(siluAt), activateGo(geluAt),
 	},
+	gather: gatherGo, addRows: addRowsGo,
 	addScaled: addScaledGo, adam: adamGo, sgd: sgdGo, periodic: periodicGo, waveGradient: waveGradientGo,
 }
 
@@ -87,10 +89,14 @@ type Core struct {
 	panel      panel
 	grid       grid
 	activation activation
+	selection  selection
 	update     update
 	waveRun    waveRun
 
 	packedA, packedB, staging scratch
+	// The steps of a single row's product that are not zero.
+	steps   []int32
+	factors []float32
 }
 
 // NewCore returns a core of this tier.

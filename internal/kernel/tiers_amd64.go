@@ -22,7 +22,7 @@ func assemblyTiers() (tiers []*Tier) {
 var avx512 = Tier{
 	Name: "avx512", lanes: 16, panelWidth: 64, panel: panelAVX512, peak: peakAVX512,
 	copy: copyAVX512, add: addAVX512, mul: mulAVX512, gate: gateAVX512,
-	transpose: transposeAVX512, softmax: softmaxAVX512,
+	transpose: transposeAVX512, softmax: softmaxAVX512, gather: gatherAVX512, addRows: addRowsAVX512,
 	activate:  [...]func(*activation){reluAVX512, sigmoidAVX512, tanhAVX512, siluAVX512, geluAVX512},
 	addScaled: addScaledAVX512, adam: adamAVX512, sgd: sgdAVX512,
 	periodic: periodicAVX512, waveGradient: waveGradientAVX512,
@@ -31,7 +31,7 @@ var avx512 = Tier{
 var avx2 = Tier{
 	Name: "avx2", lanes: 8, panelWidth: 16, panel: panelAVX2, peak: peakAVX2,
 	copy: copyAVX2, add: addAVX2, mul: mulAVX2, gate: gateAVX2,
-	transpose: transposeAVX2, softmax: softmaxAVX2,
+	transpose: transposeAVX2, softmax: softmaxAVX2, gather: gatherAVX2, addRows: addRowsAVX2,
 	activate:  [...]func(*activation){reluAVX2, sigmoidAVX2, tanhAVX2, siluAVX2, geluAVX2},
 	addScaled: addScaledAVX2, adam: adamAVX2, sgd: sgdAVX2,
 	periodic: periodicAVX2, waveGradient: waveGradientAVX2,
@@ -47,6 +47,8 @@ func mulAVX512(p *grid)
 func gateAVX512(p *grid)
 func transposeAVX512(p *grid)
 func softmaxAVX512(p *grid)
+func gatherAVX512(s *selection)
+func addRowsAVX512(s *selection)
 func reluAVX512(a *activation)
 func sigmoidAVX512(a *activation)
 func tanhAVX512(a *activation)
@@ -66,6 +68,8 @@ func mulAVX2(p *grid)
 func gateAVX2(p *grid)
 func transposeAVX2(p *grid)
 func softmaxAVX2(p *grid)
+func gatherAVX2(s *selection)
+func addRowsAVX2(s *selection)
 func reluAVX2(a *activation)
 func sigmoidAVX2(a *activation)
 func tanhAVX2(a *activation)

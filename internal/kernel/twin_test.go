@@ -146,10 +146,10 @@ func TestOptimizersMatchTheirTwins(t *testing.T) {
 				step := Step{Rate: 0.1, Momentum: 0.9, Memory: 0.95, Epsilon: 1e-3, Keep: 0.98, Penalty: 0.05, Follow: 0.2, Nesterov: f.IntN(2) == 0}
 				run(twin, want, &step)
 				run(f.core, got, &step)
-				f.agree("weights", row(got.Weights), row(want.Weights), 1e-6)
+				f.agree("weights", row(got.Weights), row(want.Weights), 2e-4) // AVX-512 estimates the root
 				f.agree("first", row(got.First), row(want.First), 1e-6)
 				f.agree("second", row(got.Second), row(want.Second), 1e-6)
-				f.agree("average", row(got.Average), row(want.Average), 1e-6)
+				f.agree("average", row(got.Average), row(want.Average), 5e-5)
 				f.release()
 			}
 		}
@@ -198,4 +198,28 @@ func TestChoosingATier(t *testing.T) {
 	if _, err := named("sse"); err == nil || !strings.Contains(err.Error(), "choose from") {
 		t.Errorf("got %v", err)
 	}
+}
+
+func TestListedRowsAgreeWithTwin(t *testing.T) {
+	onEachTier(t, func(f *fixture) {
+		twin := portable.NewCore()
+		for columns := 1; columns < 300; columns += 1 + columns/49*f.IntN(20) {
+			from, rows := f.matrix(5, columns), make([]int32, 1+f.IntN(9))
+			for i := range rows {
+				rows[i] = f.Int32N(5)
+			}
+			got := f.vector(len(rows) * columns)
+			want := make([]float32, len(got))
+			f.core.Gather(got, from, rows)
+			twin.Gather(want, from, rows)
+			f.agree("gathered", row(got), row(want), 0)
+
+			got, factors := f.vector(columns), f.vector(len(rows))
+			want = clone(row(got)).Data
+			f.core.AddRows(got, from, rows, factors)
+			twin.AddRows(want, from, rows, factors)
+			f.agree("sum", row(got), row(want), 1e-5)
+			f.release()
+		}
+	})
 }

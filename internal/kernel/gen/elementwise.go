@@ -5,12 +5,12 @@ import (
 )
 
 // gridRow points at the current row of each matrix in a kernel.grid.
-type gridRow struct{ dst, a, b, columns register }
+type gridRow struct{ dst, a, b, columns, aStride register }
 
 func (f *function) eachRow(body func(gridRow)) {
 	g := f.arguments()
-	row := gridRow{f.pointer(g.Field("dst")), f.pointer(g.Field("a")), f.pointer(g.Field("b")), f.integer(g.Field("columns"))}
 	dstStride, aStride, bStride := f.bytes(g.Field("dstStride"), f.GP64()), f.bytes(g.Field("aStride"), f.GP64()), f.bytes(g.Field("bStride"), f.GP64())
+	row := gridRow{f.pointer(g.Field("dst")), f.pointer(g.Field("a")), f.pointer(g.Field("b")), f.integer(g.Field("columns")), aStride}
 	f.repeat(f.integer(g.Field("rows")), 1, func() {
 		body(row)
 		f.ADDQ(dstStride, row.dst)
@@ -29,7 +29,17 @@ func (f *file) elementwise() {
 			})
 		})
 	}
-	combining("copy", func(_ *function, a vector, _ memory) vector { return a })
+	// A copy packs strips of large matrices, where the processor does not foresee the next row.
+	f.define("copy"+f.suffix, func(f *function) {
+		f.eachRow(func(g gridRow) {
+			later := f.GP64()
+			f.LEAQ(memory{Base: g.a, Index: g.aStride, Scale: 8}, later)
+			f.eachVector(g.columns, func(at func(register) memory) {
+				f.PREFETCHT0(at(later))
+				f.store(at(g.dst), f.load(at(g.a)))
+			})
+		})
+	})
 	combining("add", func(f *function, a vector, b memory) vector { return f.add(a, f.load(b)) })
 	combining("mul", func(f *function, a vector, b memory) vector { return f.mul(a, f.load(b)) })
 	combining("gate", func(f *function, a vector, b memory) vector { return f.keepWhereLess(a, f.constant(0), f.load(b)) })

@@ -21,6 +21,8 @@ func main() {
 			f.panel("panel"+set.suffix, false)
 			f.peak()
 			f.elementwise()
+			f.gather()
+			f.addRows()
 			f.transpose()
 			f.softmax()
 			f.activations()

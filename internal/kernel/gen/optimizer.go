@@ -20,8 +20,7 @@ func (f *file) optimizers() {
 			second := f.mulAdd(f.sub(f.load(at(seconds)), square), remember, square)
 			f.store(at(firsts), first)
 			f.store(at(seconds), second)
-			f.VSQRTPS(second, second)
-			f.subProduct(weights, rate, f.div(first, f.add(second, epsilon)))
+			f.subProduct(weights, rate, f.overRoot(first, second, epsilon))
 		}
 	})
 	f.optimizer("sgd", func(f *function, moving, step gotypes.Component) rule {
@@ -38,6 +37,19 @@ func (f *file) optimizers() {
 			f.VADDPS(change, weights, weights)
 		}
 	})
+}
+
+// overRoot returns x / (√square + epsilon), and overwrites square. The divider would bound Adam's
+// speed, so AVX-512 takes its estimates, good to a part in 10,000. AVX2's differ between makers.
+func (f *function) overRoot(x, square, epsilon vector) vector {
+	if !f.wide() {
+		f.VSQRTPS(square, square)
+		return f.div(x, f.add(square, epsilon))
+	}
+	inverse := f.add(square, f.constant(1e-36)) // keeps the estimate finite
+	f.VRSQRT14PS(inverse, inverse)
+	f.VRCP14PS(f.mulAdd(square, inverse, epsilon), inverse)
+	return f.mul(x, inverse)
 }
 
 func (f *function) coefficient(step gotypes.Component, name string) vector {

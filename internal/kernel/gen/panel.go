@@ -174,7 +174,9 @@ func (t tile) finish() {
 	t.VXORPS(zero, zero, zero)
 	t.on(finishReLU, func() { t.eachSum(func(sum vector, _ int) { t.VMAXPS(sum, zero, sum) }) })
 	t.on(finishMul, func() { t.eachSumWith(func(sum vector, at memory) { t.VMULPS(t.loadInto(other, at), sum, sum) }) })
-	t.on(finishGate, func() { t.eachSumWith(func(sum vector, at memory) { t.keepWhereLess(sum, zero, t.loadInto(other, at)) }) })
+	t.on(finishGate, func() {
+		t.eachSumWith(func(sum vector, at memory) { t.keepWhereLess(sum, zero, t.loadInto(other, at)) })
+	})
 	t.eachSumAt(cTile, func(sum vector, at memory) { t.store(at, sum) })
 }
 
