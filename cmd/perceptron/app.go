@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"io"
 
 	"github.com/perceptron/perceptron/internal/console"
@@ -30,6 +31,9 @@ func (a *app) run(ctx context.Context, args []string) int {
 	cmd, err := root.ExecuteContextC(ctx)
 	if err == nil && a.out.Err() != nil {
 		err = failure{a.out.Err()}
+	}
+	if err != nil && ctx.Err() != nil {
+		err = errors.Join(err, ctx.Err()) // whatever failed, it failed because it was stopped
 	}
 	return a.exitStatus(cmd, err)
 }

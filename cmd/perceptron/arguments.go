@@ -24,17 +24,6 @@ func arguments(names ...string) cobra.PositionalArgs {
 	}
 }
 
-// completeWith offers values for a flag in the shell.
-func completeWith(cmd *cobra.Command, flag string, values ...string) {
-	mustComplete(cmd, flag, cobra.FixedCompletions(values, cobra.ShellCompDirectiveNoFileComp))
-}
-
-func mustComplete(cmd *cobra.Command, flag string, complete cobra.CompletionFunc) {
-	if err := cmd.RegisterFlagCompletionFunc(flag, complete); err != nil {
-		panic(err)
-	}
-}
-
 // valueKinds says what the flags of each type take.
 var valueKinds = map[string]string{
 	"int":      "a whole number",

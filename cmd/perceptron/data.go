@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"fmt"
+	"io"
 	"os"
 	"slices"
 	"strings"
@@ -83,7 +84,21 @@ func (a *app) openTable(ctx context.Context, options open.Options, names ...stri
 	if slices.Contains(names, "-") && term.IsTerminal(int(os.Stdin.Fd())) {
 		a.note("reading the table from the keyboard; end it with Ctrl-D")
 	}
+	if slices.Contains(names, "-") {
+		options.Stdin = stdinUntilDone(ctx)
+	}
 	return interruptible(ctx, func() (*table.Reader, error) { return open.Stream(options, names...) })
+}
+
+// stdinUntilDone is standard input, whose reads fail once ctx ends instead of waiting for more.
+func stdinUntilDone(ctx context.Context) io.Reader {
+	r, w := io.Pipe()
+	context.AfterFunc(ctx, func() { w.CloseWithError(ctx.Err()) })
+	go func() {
+		_, err := io.Copy(w, os.Stdin)
+		w.CloseWithError(err)
+	}()
+	return r
 }
 
 // dataName is what messages call the DATA arguments.

@@ -8,6 +8,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/perceptron/perceptron"
+	"github.com/perceptron/perceptron/internal/commandline"
 	"github.com/perceptron/perceptron/internal/console"
 )
 
@@ -65,7 +67,7 @@ func (a *app) exitStatus(cmd *cobra.Command, err error) int {
 		a.errors.Labelled(console.Yellow("interrupted:"), string(kept))
 		return exitInterrupted
 	}
-	err = inFlags(cmd, err)
+	err = inFlags(err)
 	first, rest, _ := strings.Cut(strings.TrimSpace(err.Error()), "\n")
 	a.errors.Labelled(console.Red("error:"), first)
 	for line := range strings.Lines(rest) {
@@ -81,4 +83,10 @@ func (a *app) exitStatus(cmd *cobra.Command, err error) int {
 	return exitWrongCall
 }
 
-func inFlags(_ *cobra.Command, err error) error { return err }
+// inFlags turns the library's complaint about a setting into one about its flag.
+func inFlags(err error) error {
+	if setting, ok := errors.AsType[*perceptron.ConfigError](err); ok {
+		return usageErrorf("--%s: %s", commandline.FlagName(setting.Field), setting.Problem)
+	}
+	return err
+}

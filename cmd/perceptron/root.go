@@ -28,8 +28,8 @@ func (a *app) rootCommand() *cobra.Command {
 		PersistentPreRunE: func(*cobra.Command, []string) error { return a.applyGlobalFlags() },
 	}
 	cobra.EnableCommandSorting = false
-	addCommands(root, "Learn")
-	addCommands(root, "Use a model")
+	addCommands(root, "Learn", a.trainCommand())
+	addCommands(root, "Use a model", a.predictCommand(), a.evaluateCommand())
 	addCommands(root, "Understand")
 
 	addPersistentFlags(root, "Every command", func(f *pflag.FlagSet) {

@@ -15,7 +15,9 @@ func Bold(text string) Styled { return Styled{text, ansi.Style{}.Bold()} }
 func Faint(text string) Styled { return Styled{text, ansi.Style{}.Faint()} }
 
 // Yellow is for warnings.
-func Yellow(text string) Styled { return Styled{text, ansi.Style{}.Bold().ForegroundColor(ansi.Yellow)} }
+func Yellow(text string) Styled {
+	return Styled{text, ansi.Style{}.Bold().ForegroundColor(ansi.Yellow)}
+}
 
 // Red is for errors.
 func Red(text string) Styled { return Styled{text, ansi.Style{}.Bold().ForegroundColor(ansi.Red)} }

@@ -1,6 +1,7 @@
 package console
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/charmbracelet/x/ansi"
@@ -93,3 +94,21 @@ func (t *Table) line(row []string, widths []int) string {
 
 // Shorten cleans text and cuts it to at most width cells, the last of them an ellipsis.
 func Shorten(text string, width int) string { return ansi.Truncate(Clean(text), width, "…") }
+
+// WithoutEmptyColumns returns t less the columns in which no row has text. Every row must be as long as the header.
+func (t Table) WithoutEmptyColumns() Table {
+	kept := Table{Rows: make([][]string, len(t.Rows))}
+	for column, title := range t.Header {
+		if !slices.ContainsFunc(t.Rows, func(row []string) bool { return row[column] != "" }) {
+			continue
+		}
+		kept.Header = append(kept.Header, title)
+		if column < len(t.Align) {
+			kept.Align += t.Align[column : column+1]
+		}
+		for i, row := range t.Rows {
+			kept.Rows[i] = append(kept.Rows[i], row[column])
+		}
+	}
+	return kept
+}

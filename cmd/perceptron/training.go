@@ -1,0 +1,85 @@
+package main
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/perceptron/perceptron"
+	"github.com/perceptron/perceptron/internal/commandline"
+	"github.com/perceptron/perceptron/internal/console"
+)
+
+// trainingJSON is what train, tune and inspect print of a model.
+type trainingJSON struct {
+	Model   string              `json:"model"`
+	Task    perceptron.Task     `json:"task"` // "mixed" if the targets differ
+	Targets []perceptron.Target `json:"targets"`
+	Columns []perceptron.Column `json:"columns"`
+	perceptron.Training
+	Validation map[string]any `json:"validation,omitzero"`
+	Test       map[string]any `json:"test,omitzero"`
+}
+
+func newTrainingJSON(model *perceptron.Model, path string) trainingJSON {
+	targets, training := model.Targets(), model.Training()
+	task := targets[0].Task
+	if slices.ContainsFunc(targets, func(t perceptron.Target) bool { return t.Task != task }) {
+		task = "mixed"
+	}
+	return trainingJSON{
+		Model: path, Task: task, Targets: targets, Columns: model.Columns(), Training: training,
+		Validation: evaluationJSON(training.Validation), Test: evaluationJSON(training.Test),
+	}
+}
+
+func (a *app) showTraining(t perceptron.Training, elapsed time.Duration) {
+	a.out.Sayf("Trained %s in %s: %s.", describeModel(t), console.Duration(elapsed), describeStop(t))
+	a.showHeldOut(t)
+	a.out.Printf("\n")
+}
+
+func describeModel(t perceptron.Training) string {
+	s := t.Settings
+	if len(s.Hidden) == 0 {
+		return console.Counted(s.Members, "network") + " without hidden layers"
+	}
+	return fmt.Sprintf("%s with hidden layers %s", console.Counted(s.Members, "network"), commandline.Widths(s.Hidden))
+}
+
+func describeStop(t perceptron.Training) string {
+	epochs := console.Counted(t.Epochs, "epoch")
+	switch t.StopReason {
+	case "max_epochs":
+		return epochs
+	case "no_improvement":
+		return "stopped after " + epochs + ", since validation no longer improved"
+	}
+	return fmt.Sprintf("%s after %s", t.StopReason, epochs)
+}
+
+func (a *app) showHeldOut(t perceptron.Training) {
+	show := func(e *perceptron.Evaluation, kind string) {
+		if e == nil {
+			return
+		}
+		for _, score := range e.Targets {
+			a.out.Printf("\n%s on %s:\n", console.Bold(score.Target), console.Counted(score.Rows, kind+" row"))
+			a.showMetrics(score, mainMetrics(score, t.Settings))
+		}
+	}
+	show(t.Validation, "validation")
+	show(t.Test, "test")
+}
+
+// mainMetrics picks the few metrics that say how a training went, and those that its settings aim at.
+func mainMetrics(score perceptron.Score, settings perceptron.Config) []string {
+	names := []string{"error_rate", "log_loss", "auc", "rmse", "mae", "r2", "pinball_loss", "poisson_deviance", settings.Metric}
+	if settings.Metric == "f1" || score.Task == perceptron.Multilabel {
+		names = append(names, "precision", "recall", "f1")
+	}
+	if settings.Balance {
+		names = append(names, "balanced_accuracy")
+	}
+	return names
+}
