@@ -1,5 +1,5 @@
 // Package calibrate turns a scorer's errors on held-out rows into honest statements of its
-// uncertainty: a temperature for probabilities, and conformal quantiles for intervals.
+// uncertainty: a bend and a temperature for probabilities, and conformal quantiles for intervals.
 package calibrate
 
 import (
@@ -51,24 +51,31 @@ type heldOut struct {
 
 // derivatives returns the first two derivatives of the summed log loss by the sharpness.
 func (h heldOut) derivatives(sharpness float64) (slope, curvature float64) {
-	// As in Platt's method, n rows without a mistake show only that mistakes are rarer than about 1/n.
-	doubt := 1 / float64(len(h.classes)+2)
 	for i, class := range h.classes {
 		row := h.logits[i*h.width : (i+1)*h.width]
 		top := slices.Max(row)
-		var total, mean, square, sum float64
+		var total, mean, square float64
 		for _, logit := range row {
 			z := logit - top
 			p := math.Exp(sharpness * z)
-			total, mean, square, sum = total+p, mean+p*z, square+p*z*z, sum+z
+			total, mean, square = total+p, mean+p*z, square+p*z*z
 		}
 		mean, square = mean/total, square/total
-		actual := row[class] - top
-		wanted := (1-doubt)*actual + doubt*(sum-actual)/float64(h.width-1)
-		slope += h.weights[i] * (mean - wanted)
+		slope += h.weights[i] * (mean - h.wanted(row, class, top))
 		curvature += h.weights[i] * (square - mean*mean)
 	}
 	return slope, curvature
+}
+
+// wanted returns the mean of row - origin under the probabilities that a row of the class should get.
+// As in Platt's method, n rows without a mistake show only that mistakes are rarer than about 1/n.
+func (h heldOut) wanted(row []float64, class int32, origin float64) float64 {
+	var sum float64
+	for _, value := range row {
+		sum += value - origin
+	}
+	doubt, actual := 1/float64(len(h.classes)+2), row[class]-origin
+	return (1-doubt)*actual + doubt*(sum-actual)/float64(h.width-1)
 }
 
 // normalised returns n weights with a mean of 1.

@@ -37,6 +37,8 @@ type Head struct {
 	Positive  int      `json:"positive,omitempty"`  // the binary label that precision, recall and the threshold refer to
 	// Temperature divides the logits. It is 0 if the outputs are scores that stand for no probability.
 	Temperature float64 `json:"temperature,omitempty"`
+	// Bend is applied to the logits before that, as calibrate.Bend does.
+	Bend float64 `json:"bend,omitempty"`
 	// Thresholds are the probabilities from which the positive label, or each of a multi-label
 	// target, is predicted. Without them, the likelier answer wins.
 	Thresholds []float64 `json:"thresholds,omitempty"`
@@ -69,13 +71,16 @@ func (h *Head) Activate(row []float64) {
 		row[0] = h.value(row[0])
 	case !h.HasProbabilities():
 	case h.Task == Binary:
-		odds := math.Exp(min((row[1]-row[0])/h.Temperature, 700))
+		odds := math.Exp(min(calibrate.BendOdds(row[1]-row[0], h.Bend)/h.Temperature, 700))
 		row[0], row[1] = 1/(1+odds), odds/(1+odds)
 	case h.Task == Multilabel:
 		for i, logit := range row {
-			row[i] = 1 / (1 + math.Exp(-logit/h.Temperature))
+			row[i] = 1 / (1 + math.Exp(-calibrate.BendOdds(logit, h.Bend)/h.Temperature))
 		}
 	default:
+		if h.Bend != 0 {
+			calibrate.Bend(row, h.Bend)
+		}
 		softmax(row, h.Temperature)
 	}
 }
@@ -168,7 +173,7 @@ func (h *Head) Interval(value, reach float64) (lower, upper float64) {
 
 // uncalibrate forgets what was fitted to one scorer's outputs.
 func (h *Head) uncalibrate() {
-	h.Thresholds, h.Errors = nil, nil
+	h.Thresholds, h.Errors, h.Bend = nil, nil, 0
 	if h.Task != Regression {
 		h.Temperature = 1
 	}
@@ -195,8 +200,8 @@ func (h *Head) check() error {
 		return fmt.Errorf("its %d labels do not fit the task %s", labels, h.Task)
 	case h.Thresholds != nil && (thresholds == 0 || len(h.Thresholds) != thresholds):
 		return errors.New("its thresholds do not fit its labels")
-	case h.Temperature < 0:
-		return errors.New("its temperature is negative")
+	case h.Temperature < 0 || h.Bend < 0 || h.Bend > calibrate.MostBend:
+		return errors.New("its temperature or bend is out of range")
 	case slices.ContainsFunc(h.Constant, func(share float64) bool { return labels > 0 && (share < 0 || share > 1) }):
 		return errors.New("its labels' shares are not between 0 and 1")
 	case h.Task == Regression && (h.Scale <= 0 || h.Min > h.Max):

@@ -90,10 +90,10 @@ func (j *Job) pool(heads []model.Head, outputs [][]float64) *heldOut {
 	return h
 }
 
-// mostCalibrationValues is far more than a temperature needs.
-const mostCalibrationValues = 1 << 16
+// mostCalibrationValues is enough logits to settle two parameters.
+const mostCalibrationValues = 1 << 15
 
-// calibrate sets a head's temperature. Each label of a multi-label target counts as a binary row.
+// calibrate sets a head's bend and temperature. Each label of a multi-label target counts as a binary row.
 func (h *heldOut) calibrate(index int, balance bool) {
 	head := &h.heads[index]
 	var logits, weights []float64
@@ -109,7 +109,7 @@ func (h *heldOut) calibrate(index int, balance bool) {
 			classes, weights = append(classes, int32(actual)), append(weights, weight)
 		}
 	}
-	head.Temperature = calibrate.Temperature(logits, len(logits)/len(classes), classes, weights)
+	head.Bend, head.Temperature = calibrate.Fit(logits, len(logits)/len(classes), classes, weights)
 }
 
 // chooseThresholds sets the threshold of a binary head, or of each label of a multi-label one.

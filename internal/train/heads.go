@@ -19,7 +19,7 @@ func (d *Data) fitHeads(rows []int32, options Options) ([]model.Head, []graph.Lo
 	heads, losses := slices.Clone(d.Heads), make([]graph.Loss, len(d.Heads))
 	for i := range heads {
 		head := &heads[i]
-		head.Thresholds, head.Errors = nil, nil
+		head.Thresholds, head.Errors, head.Bend = nil, nil, 0
 		if d.From == nil {
 			head.Constant = d.constant(i, rows)
 		}
@@ -91,9 +91,7 @@ func (d *Data) scaleTarget(head *model.Head, loss graph.Loss, index int, rows []
 		if loss.Kind == graph.Quantile {
 			head.Center = values[int(loss.Quantile*float64(len(values)))]
 		}
-		if loss.Kind != graph.Huber {
-			head.Constant[0] = head.Center
-		}
+		head.Constant[0] = head.Center
 		head.Scale = cmp.Or((values[len(values)*9/10]-values[len(values)/10])/normalDecileRange, head.Scale)
 	}
 	head.Scale = cmp.Or(head.Scale, 1)

@@ -72,14 +72,20 @@ func (j *Job) divide() (err error) {
 			return fmt.Errorf("the validation table: %w", err)
 		}
 		whole.Held, j.Notes = j.Held.Rows, append(j.Notes, j.Held.Notes...)
-	case j.Plan.Validation > 0 && (!j.Plan.Optional || len(j.Rows) >= leastValidatedRows):
+	case j.Plan.Validation == 0:
+	case j.Plan.Optional && len(j.Rows) < leastValidatedRows:
+		j.Notes = append(j.Notes, Note{Message: "the rows are too few to hold any out, so all train and there is no validation score"})
+	default:
 		rule := j.Data.Rule
 		rule.Seed = j.Options.Seed
-		if j.Splits, err = rule.Shares(j.Rows, j.Plan.Validation, j.Plan.Members); err != nil {
+		if j.Splits, err = rule.Shares(j.Rows, j.Plan.Validation, j.Plan.Members); err == nil {
+			j.Trained = trainedByAny(j.Splits, j.Rows, j.Data.Table.Rows())
+			return nil
+		}
+		if !j.Plan.Optional {
 			return fmt.Errorf("cannot hold out rows for validation: %w; --validation 0 trains on all rows", err)
 		}
-		j.Trained = trainedByAny(j.Splits, j.Rows, j.Data.Table.Rows())
-		return nil
+		j.Notes = append(j.Notes, Note{Message: fmt.Sprintf("all rows train and there is no validation score, since %v", err), Warning: true})
 	}
 	j.Plan.Validation, j.Splits, j.Trained = 0, slices.Repeat([]split.Split{whole}, j.Plan.Members), j.Rows
 	return nil
@@ -109,26 +115,29 @@ func (j *Job) fitEncoder() (err error) {
 			j.Notes = append(j.Notes, Note{Column: column.Field.Name, Message: "left out: " + string(column.LeftOut)})
 		}
 	}
-	return j.warnOfLeaks(used)
+	leaks, err := j.Data.Leaks(j.Trained, used)
+	j.Notes = append(j.Notes, leaks...)
+	return err
 }
 
-func (j *Job) warnOfLeaks(inputs []string) error {
-	for _, head := range j.Heads {
+// Leaks returns a warning for each of the inputs that gives a target away on the given rows.
+func (d *Data) Leaks(rows []int32, inputs []string) (notes []Note, err error) {
+	for _, head := range d.Heads {
 		if head.Task == model.Multilabel {
 			continue
 		}
-		target, err := j.Data.Table.As([]table.Field{head.Target})
+		target, err := d.Table.As([]table.Field{head.Target})
 		if err != nil {
-			return err
+			return nil, err
 		}
-		leaks, err := encode.Leaks(j.Data.Table, j.Trained, inputs, target.Columns()[0])
+		leaks, err := encode.Leaks(d.Table, rows, inputs, target.Columns()[0])
 		if err != nil {
-			return err
+			return nil, err
 		}
 		for _, leak := range leaks {
 			message := fmt.Sprintf("it gives the target %q away; unless it is known before the target is, leave it out with --ignore", leak.Target)
-			j.Notes = append(j.Notes, Note{Column: leak.Column, Message: message, Warning: true})
+			notes = append(notes, Note{Column: leak.Column, Message: message, Warning: true})
 		}
 	}
-	return nil
+	return notes, nil
 }

@@ -150,11 +150,7 @@ func (d *Data) Fit(ctx context.Context, rows []int32, options Options) (*Result,
 
 // Score scores a model on some of the usable rows, and also returns its answers for them.
 func (d *Data) Score(m *model.Model, rows []int32, threads int) ([]score.Result, *model.Answers, error) {
-	picked := make([]int, len(rows))
-	for i, row := range rows {
-		picked[i] = int(row)
-	}
-	t := d.Table.Select(picked)
+	t := d.selectRows(rows)
 	answers, err := m.AnswerTable(t, threads, false)
 	if err != nil {
 		return nil, nil, err
@@ -170,6 +166,14 @@ func (d *Data) Score(m *model.Model, rows []int32, threads int) ([]score.Result,
 		}
 	}
 	return results, answers, nil
+}
+
+func (d *Data) selectRows(rows []int32) *table.Table {
+	picked := make([]int, len(rows))
+	for i, row := range rows {
+		picked[i] = int(row)
+	}
+	return d.Table.Select(picked)
 }
 
 // tally scores answers, which belong to the given rows in turn.
