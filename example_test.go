@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"log"
 	"strings"
+	"sync"
 
 	"github.com/perceptron/perceptron"
 	"github.com/perceptron/perceptron/table"
@@ -28,13 +29,13 @@ func customers() *table.Table {
 	return t
 }
 
-func churnModel() *perceptron.Model {
+var churnModel = sync.OnceValue(func() *perceptron.Model {
 	model, err := perceptron.Train(context.Background(), customers(), perceptron.Config{Preset: "fast"})
 	if err != nil {
 		log.Fatal(err)
 	}
 	return model
-}
+})
 
 func Example() {
 	model, err := perceptron.Train(context.Background(), customers(), perceptron.Config{Targets: []string{"churned"}})
