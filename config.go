@@ -1,6 +1,7 @@
 package perceptron
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -39,7 +40,14 @@ type Config struct {
 	// Metric, if set, is what the decision threshold is chosen for: "f1", "accuracy", "error_rate" or "balanced_accuracy".
 	Metric string `json:"metric,omitzero"`
 
-	// Preset is "default", "fast", "best" or "plain". The fields from here to Precision override it.
+	// Model is "mlp", the default, or one of the perceptron family: "perceptron", "averaged", "pocket",
+	// "passive-aggressive", "kernel" or "mark1". Of the preset's fields the family takes LearningRate, Epochs,
+	// Shuffle and Scale, and mark1 takes Hidden, for its one layer of random units.
+	Model string `json:"model,omitzero"`
+	// From, if set, is a model to go on training. Its encoder, classes and layers stay, and so does a linear model's rule.
+	From *Model `json:"-"`
+
+	// Preset is "default", "fast", "best", "plain" or "textbook". The fields from here to Precision override it.
 	Preset string `json:"preset,omitzero"`
 	// Hidden holds the layers' widths. An empty slice that is not nil makes a linear model.
 	Hidden []int `json:"hidden,omitzero"`
@@ -65,6 +73,30 @@ type Config struct {
 	Scale *bool `json:"scale,omitzero"`
 	// Precision is that of the matrix products in training: "float32" or, where the CPU has it, "bf16".
 	Precision string `json:"precision,omitzero"`
+
+	// Tolerance stops the perceptron family once its error on the training rows is at most this share.
+	Tolerance float64 `json:"tolerance,omitzero"`
+	// Margin makes the family also update on a right answer that leads by less than this.
+	Margin float64 `json:"margin,omitzero"`
+	// ClassWeights multiply the family's steps, by label.
+	ClassWeights map[string]float64 `json:"class_weights,omitempty"`
+	// Kernel is "rbf", exp(−Gamma·‖x − y‖²), or "polynomial", (Gamma·x·y + 1)^Degree. Budget is the most support vectors.
+	Kernel string  `json:"kernel,omitzero"`
+	Degree int     `json:"degree,omitzero"`
+	Gamma  float64 `json:"gamma,omitzero"`
+	Budget int     `json:"budget,omitzero"`
+
+	// Init holds the starting weights of a linear model or the textbook network, in the table's own units.
+	Init []Layer `json:"init,omitzero"`
+	// After k epochs, the textbook network's rate is LearningRate / (1 + k·RateDecay), and its momentum likewise.
+	RateDecay     float64 `json:"rate_decay,omitzero"`
+	MomentumDecay float64 `json:"momentum_decay,omitzero"`
+	// It stops once an epoch changes the mean error by less than MinChange, or leaves that error's gradient shorter than MinGradient.
+	MinChange   float64 `json:"min_change,omitzero"`
+	MinGradient float64 `json:"min_gradient,omitzero"`
+	// Trace, if set, is given its first TraceSteps updates; 0 means 3.
+	Trace      func(Step) `json:"-"`
+	TraceSteps int        `json:"-"`
 
 	// Validation is the share of the rows that each member holds out, to stop and calibrate on.
 	// With 0, every row trains for exactly Epochs.
@@ -137,7 +169,17 @@ type method interface {
 }
 
 func (c Config) method() (method, error) {
-	return c.network(), nil
+	c, err := c.inherit()
+	switch err = cmp.Or(err, firstProblem(oneOf("Model", c.Model, models))); {
+	case err != nil:
+		return nil, err
+	case c.inFamily():
+		return c.family()
+	case c.Preset == textbookPreset:
+		return c.backpropagation()
+	}
+	presets := append(slices.Clone(fit.Presets), textbookPreset)
+	return c.network(), firstProblem(oneOf("Preset", c.Preset, presets), c.onlyUses("this network", networkFields...))
 }
 
 // options checks the settings, and puts them as package train takes them.
@@ -145,6 +187,7 @@ func (c Config) options() (train.Options, error) {
 	if err := c.Check(); err != nil {
 		return train.Options{}, err
 	}
+	c, _ = c.inherit() // Check has passed it
 	method, err := c.method()
 	options := train.Options{
 		Roles: train.Roles{
@@ -154,6 +197,9 @@ func (c Config) options() (train.Options, error) {
 		Method: method, Loss: c.loss(), Quantile: c.Quantile, Balance: c.Balance, Metric: c.Metric,
 		ValidationTable: c.ValidationTable, Test: c.Test,
 		Seed: c.Seed, Threads: c.Threads, TimeLimit: c.TimeLimit,
+	}
+	if c.From != nil {
+		options.From = model.Of(c.From)
 	}
 	if c.Task != "auto" {
 		options.Task = model.Task(c.Task)

@@ -28,6 +28,12 @@ func Train(ctx context.Context, t *table.Table, config Config) (*Model, error) {
 	if err != nil {
 		return nil, publicError(err)
 	}
+	return conclude(ctx, config, options, result)
+}
+
+// conclude gives a trained model its account.
+func conclude(ctx context.Context, config Config, options train.Options, result *train.Result) (*Model, error) {
+	config, _ = config.inherit() // it has passed Check
 	training := newTraining(config, result)
 	options.Method.(method).record(&training, result)
 	m, err := newModel(result.Model, training)
@@ -47,7 +53,7 @@ type Setup struct {
 
 func newSetup(job *train.Job) Setup {
 	return Setup{
-		Rows: len(job.Data.Rows), Targets: newTargets(job.Heads),
+		Rows: job.Data.Usable(), Targets: newTargets(job.Heads),
 		Columns: newColumns(job.Encoder.Summaries()), Notes: trainingNotes(job.Notes),
 	}
 }
@@ -71,9 +77,11 @@ type Training struct {
 	// Parameters counts the learned values.
 	Parameters int `json:"parameters"`
 	Epochs     int `json:"epochs"`
-	// StopReason is "max_epochs", "no_improvement" or "interrupted".
+	// StopReason is "max_epochs", "no_improvement", "converged", "cycle" or "interrupted".
 	StopReason string  `json:"stop_reason"`
 	History    []Epoch `json:"history,omitzero"`
+	// Updates is nil but for the perceptron family.
+	Updates *Updates `json:"updates,omitzero"`
 
 	// Validation scores each held-out row by the members that held it out, so an ensemble tends
 	// to do a little better. It is nil if no row was held out.
@@ -91,12 +99,12 @@ type Epoch struct {
 
 func newTraining(config Config, result *train.Result) Training {
 	t := Training{
-		Settings: config, Rows: len(result.Job.Data.Rows), Parameters: result.Scorer.Size(),
+		Settings: config, Rows: result.Job.Data.Usable(), Parameters: result.Scorer.Size(),
 		Epochs: result.Epochs, StopReason: result.StopReason, Notes: trainingNotes(result.Job.Notes),
 		Validation: storedEvaluation(result.Model.Heads, result.Validation),
 		Test:       storedEvaluation(result.Model.Heads, result.Test),
 	}
-	if config.ValidationTable == nil {
+	if config.ValidationTable == nil && result.Job.Validates() {
 		t.Settings.Validation = new(result.Job.Plan.Validation)
 	}
 	for _, epoch := range result.History {

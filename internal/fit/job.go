@@ -18,6 +18,8 @@ type Job struct {
 	Heads   []Head
 	Members []Member
 	Seed    uint64
+	// From, if set, is an ensemble of this recipe whose weights the members start from.
+	From *graph.Network
 	// Threads is the most cores to use; 0 means all.
 	Threads int
 	// Progress may be nil. Its calls never overlap, and hold up training.
@@ -102,5 +104,5 @@ func (j *Job) check() error {
 	if b.Err() != nil || b.Size() > maxWeights/len(j.Members) {
 		return require("Hidden", false, "with these inputs and members gives more than %d weights; use narrower layers", maxWeights)
 	}
-	return nil
+	return j.checkFrom()
 }

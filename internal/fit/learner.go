@@ -45,7 +45,7 @@ func newLearner(job *Job, member int, team *parallel.Team) (*learner, error) {
 	optimizer := graph.Optimizer{Method: recipe.Optimizer, Memory: recipe.Memory, Averaging: recipe.Averaging, Tuning: b.tuning}
 	options := cpu.Options{MaxRows: ceilDiv(rows, l.stepsPerEpoch), BFloat16: recipe.Precision == BFloat16, Team: team}
 	var err error
-	if l.trainer, err = cpu.NewTrainer(b.Graph, loss, b.startingWeights(random), optimizer, options); err != nil {
+	if l.trainer, err = cpu.NewTrainer(b.Graph, loss, job.startFrom(member, b.startingWeights(random)), optimizer, options); err != nil {
 		return nil, err
 	}
 	if l.scorer, err = newScorer(job, l.trainer.Average(), team); err != nil {

@@ -46,6 +46,8 @@ type Data struct {
 	Rows    []int32 // the usable ones
 	Notes   []Note
 	From    *model.Model // as in Roles
+
+	stream *stream // if the table is only a sample of one
 }
 
 // NewData assigns the roles and finds the rows that can be learned from.

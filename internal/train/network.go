@@ -45,7 +45,11 @@ func (n *Network) Learn(ctx context.Context, job *Job) (*Learned, error) {
 	if err != nil {
 		return nil, err
 	}
-	result, err := fit.Run(ctx, work)
+	continued := work
+	if from := job.Data.From; from != nil {
+		continued.From = &from.Scorer.(*model.Network).Network
+	}
+	result, err := fit.Run(ctx, continued)
 	if err != nil {
 		return nil, err
 	}
