@@ -94,7 +94,7 @@ type Config struct {
 	// It stops once an epoch changes the mean error by less than MinChange, or leaves that error's gradient shorter than MinGradient.
 	MinChange   float64 `json:"min_change,omitzero"`
 	MinGradient float64 `json:"min_gradient,omitzero"`
-	// Trace, if set, is given its first TraceSteps updates; 0 means 3.
+	// Trace, if set, is given the first TraceSteps steps of that network or of the model "perceptron"; 0 means 4.
 	Trace      func(Step) `json:"-"`
 	TraceSteps int        `json:"-"`
 
@@ -148,6 +148,7 @@ func (c Config) Check() error {
 		share("Test", c.Test),
 		require("Group", c.Group == "" || c.Time == "", "rows are held out by group or by time, not by both"),
 		require("Patience", deref(c.Patience) >= 0, "must be 0 or more, not %d", deref(c.Patience)),
+		require("TraceSteps", c.TraceSteps >= 0, "must be 1 or more, not %d", c.TraceSteps),
 		require("Threads", c.Threads >= 0, "must be 0 or more, not %d", c.Threads),
 		require("TimeLimit", c.TimeLimit >= 0, "must be 0 or more, not %v", c.TimeLimit),
 	)

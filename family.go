@@ -21,20 +21,6 @@ var (
 	kernels = []string{"rbf", "polynomial"}
 )
 
-// Updates tells what a model of the perceptron family did in one training.
-type Updates struct {
-	// Count is how many times a row changed the weights.
-	Count int64 `json:"count"`
-	// OnlineError is the test-then-train error: the share of the first epoch's rows that were answered wrongly just
-	// before they were learned. [Epoch].TrainingLoss is that share for each epoch.
-	OnlineError float64 `json:"online_error"`
-	// TrainingError is the final model's, on its own rows. It is nil if rows were held out or streamed.
-	TrainingError *float64 `json:"training_error,omitzero"`
-	// After a cycle: the epochs from one repeat of the weights to the next, and the largest ‖(w, b)‖ that was met.
-	Period  int     `json:"period,omitzero"`
-	MaxNorm float64 `json:"max_norm,omitzero"`
-}
-
 // family is the method of the perceptron family.
 type family struct{ *train.Perceptron }
 
@@ -75,6 +61,9 @@ func (c Config) family() (method, error) {
 		Epochs: c.Epochs, Tolerance: c.Tolerance, Shuffle: *c.Shuffle, Scale: *c.Scale,
 		Validation: deref(c.Validation), KeepValidation: c.Validation != nil,
 	}
+	if c.Trace != nil {
+		p.Trace, p.TraceSteps = c.tracer()
+	}
 	switch c.Model {
 	case kernelModel:
 		p.Rule.Rule, p.Rule.Kernel = linear.Averaged, &linear.Kernel{Degree: c.Degree, Gamma: c.Gamma, Budget: c.Budget}
@@ -96,6 +85,8 @@ func (c Config) checkFamily() error {
 		allowed = append(allowed, "Kernel", "Degree", "Gamma", "Budget")
 	case mark1Model:
 		allowed = append(allowed, "Hidden")
+	case string(linear.Perceptron):
+		allowed = append(allowed, "Init", "Trace")
 	default:
 		allowed = append(allowed, "Init")
 	}
@@ -119,6 +110,7 @@ func (c Config) checkFamily() error {
 		require("Hidden", c.Model != mark1Model || len(c.Hidden) == 1 && c.Hidden[0] >= 1 && c.Hidden[0] <= mostUnits,
 			"the model mark1 has one layer, of 1 to %d units", mostUnits),
 		require("Init", c.Init == nil || len(c.Init) == 1, "a perceptron has one layer, not %d; the preset textbook takes more", len(c.Init)),
+		require("Trace", c.Trace == nil || !*c.Shuffle, "it follows the perceptron only through rows in their own order"),
 		c.checkInit(),
 	)
 }
@@ -155,7 +147,7 @@ func (c Config) onlyUses(kind string, allowed ...string) *ConfigError {
 		{"Init", "the linear models and " + textbook, c.Init != nil},
 		{"RateDecay", textbook, c.RateDecay != 0}, {"MomentumDecay", textbook, c.MomentumDecay != 0},
 		{"MinChange", textbook, c.MinChange != 0}, {"MinGradient", textbook, c.MinGradient != 0},
-		{"Trace", textbook, c.Trace != nil},
+		{"Trace", "the model perceptron and " + textbook, c.Trace != nil},
 	} {
 		switch {
 		case !setting.set || slices.Contains(allowed, setting.field):
@@ -174,5 +166,5 @@ func (family) record(t *Training, result *train.Result) {
 	if t.Settings.Epochs = u.Limit; t.Settings.Model == kernelModel {
 		t.Settings.Gamma = u.Gamma
 	}
-	t.Updates = &Updates{Count: u.Updates, OnlineError: u.FirstError, TrainingError: u.FinalError, Period: u.Period, MaxNorm: u.MaxNorm}
+	t.Updates, t.OnlineError, t.TrainingError, t.Period, t.MaxNorm = &u.Updates, &u.FirstError, u.FinalError, u.Period, u.MaxNorm
 }

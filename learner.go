@@ -35,10 +35,10 @@ func (l *Learner) Model() (*Model, error) {
 	if err != nil {
 		return nil, err
 	}
-	updates := &Updates{Count: counts.Updates, OnlineError: float64(counts.Mistakes) / float64(max(counts.Rows, 1))}
+	wrong := float64(counts.Mistakes) / float64(max(counts.Rows, 1))
 	training := Training{
 		Settings: l.settings, Rows: int(counts.Rows), Parameters: parts.Scorer.Size(), Epochs: 1, StopReason: "max_epochs",
-		History: []Epoch{{TrainingLoss: updates.OnlineError}}, Updates: updates,
+		History: []Epoch{{TrainingLoss: wrong}}, Continued: true, Updates: &counts.Updates, OnlineError: &wrong,
 	}
 	return newModel(parts, training)
 }

@@ -11,7 +11,7 @@ import (
 // LIBSVM and twice for other formats, closes the readers, and keeps the encoded rows in a temporary file.
 //
 // The columns' scales and categories come from a random sample of up to 32,768 rows, and any validation rows are at most
-// half of that sample. It takes no Group, Time or Test.
+// half of that sample. It takes no Group, Time, Test or Trace.
 func TrainStream(ctx context.Context, open func() (*table.Reader, error), config Config) (*Model, error) {
 	options, err := config.options()
 	if err != nil {
@@ -21,7 +21,8 @@ func TrainStream(ctx context.Context, open func() (*table.Reader, error), config
 	method, inFamily := options.Method.(family)
 	err = firstProblem(
 		require("Model", inFamily, "only the perceptron family learns from a stream"),
-		require("Group", config.Group == "", inMemory), require("Time", config.Time == "", inMemory), require("Test", config.Test == 0, inMemory))
+		require("Group", config.Group == "", inMemory), require("Time", config.Time == "", inMemory), require("Test", config.Test == 0, inMemory),
+		require("Trace", config.Trace == nil, inMemory))
 	if err != nil {
 		return nil, err
 	}

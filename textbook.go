@@ -12,7 +12,8 @@ import (
 
 const textbookPreset = "textbook"
 
-// A Step is all that one update of the textbook network computed.
+// A Step is all that the textbook network or the perceptron computed for one row.
+// The perceptron is one neuron with y = sign(v), whose δ is its e.
 type Step struct {
 	Number int `json:"number"` // from 1
 	Epoch  int `json:"epoch"`  // from 1
@@ -75,7 +76,6 @@ func (c Config) backpropagation() (method, error) {
 			"there may be up to %d layers, each of 1 to %d neurons", mostLayers, mostWidth),
 		oneOf("Activation", c.Activation, activations),
 		require("Epochs", c.Epochs >= 0, "must be 1 or more, not %d", c.Epochs),
-		require("TraceSteps", c.TraceSteps >= 0, "must be 1 or more, not %d", c.TraceSteps),
 		require("Momentum", *c.Momentum >= 0 && *c.Momentum < 1, "must be at least 0 and below 1, not %g", *c.Momentum),
 		nonNegative("LearningRate", c.LearningRate), nonNegative("RateDecay", c.RateDecay), nonNegative("MomentumDecay", c.MomentumDecay),
 		nonNegative("MinChange", c.MinChange), nonNegative("MinGradient", c.MinGradient),
@@ -87,15 +87,19 @@ func (c Config) backpropagation() (method, error) {
 			MinChange: c.MinChange, MinGradient: c.MinGradient, Epochs: c.Epochs, Shuffle: *c.Shuffle,
 		},
 		Hidden: c.Hidden, Activation: graph.Function(c.Activation), Start: privateLayers(c.Init),
-		Scale: *c.Scale, Validation: deref(c.Validation), TraceSteps: cmp.Or(c.TraceSteps, 3),
+		Scale: *c.Scale, Validation: deref(c.Validation),
 	}
 	if c.Validation == nil && c.Group+c.Time != "" {
 		t.Validation = 0.1
 	}
 	if c.Trace != nil {
-		t.Trace = func(step textbook.Step, features []encode.Feature) { c.Trace(newStep(step, features)) }
+		t.Trace, t.TraceSteps = c.tracer()
 	}
 	return backpropagation{t}, err
+}
+
+func (c Config) tracer() (trace train.Tracer, steps int) {
+	return func(step textbook.Step, features []encode.Feature) { c.Trace(newStep(step, features)) }, cmp.Or(c.TraceSteps, 4)
 }
 
 func newStep(s textbook.Step, features []encode.Feature) Step {

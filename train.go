@@ -35,6 +35,7 @@ func Train(ctx context.Context, t *table.Table, config Config) (*Model, error) {
 func conclude(ctx context.Context, config Config, options train.Options, result *train.Result) (*Model, error) {
 	config, _ = config.inherit() // it has passed Check
 	training := newTraining(config, result)
+	training.Continued = config.From != nil
 	options.Method.(method).record(&training, result)
 	m, err := newModel(result.Model, training)
 	if err == nil && result.StopReason == fit.Interrupted {
@@ -80,8 +81,19 @@ type Training struct {
 	// StopReason is "max_epochs", "no_improvement", "converged", "cycle" or "interrupted".
 	StopReason string  `json:"stop_reason"`
 	History    []Epoch `json:"history,omitzero"`
-	// Updates is nil but for the perceptron family.
-	Updates *Updates `json:"updates,omitzero"`
+	// Continued is set if the model went on from another. The rest of the account is of the latest training alone.
+	Continued bool `json:"continued,omitzero"`
+
+	// Updates counts the times that a row changed the weights. It and the next are nil but for the perceptron family.
+	Updates *int64 `json:"updates,omitzero"`
+	// OnlineError is the test-then-train error: the share of the first epoch's rows that were answered wrongly just
+	// before they were learned. For the family, [Epoch].TrainingLoss is that share in each epoch.
+	OnlineError *float64 `json:"online_error,omitzero"`
+	// TrainingError is the final model's on its own rows, unless rows were held out or streamed.
+	TrainingError *float64 `json:"training_error,omitzero"`
+	// After a cycle: the epochs from one repeat of the weights to the next, and the largest ‖(w, b)‖ that was met.
+	Period  int     `json:"period,omitzero"`
+	MaxNorm float64 `json:"max_norm,omitzero"`
 
 	// Validation scores each held-out row by the members that held it out, so an ensemble tends
 	// to do a little better. It is nil if no row was held out.

@@ -1,18 +1,44 @@
 package model
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/perceptron/perceptron/internal/encode"
 	"github.com/perceptron/perceptron/internal/graph"
-	"github.com/perceptron/perceptron/internal/textbook"
 )
+
+// A Layer holds each neuron's weights, one for each of its inputs, and each neuron's bias.
+type Layer struct {
+	Weights [][]float64
+	Biases  []float64
+}
+
+// LayerName is what the names of a layer's parameters start with, as in every network.
+func LayerName(layer, layers int) string {
+	if layer == layers-1 {
+		return "output"
+	}
+	return fmt.Sprintf("hidden%d", layer)
+}
+
+// LayerOf takes a matrix as a graph has it, with a row for each input.
+func LayerOf[F float32 | float64](matrix, biases []F) Layer {
+	layer := Layer{Weights: make([][]float64, len(biases))}
+	for _, bias := range biases {
+		layer.Biases = append(layer.Biases, float64(bias))
+	}
+	for i, w := range matrix {
+		layer.Weights[i%len(biases)] = append(layer.Weights[i%len(biases)], float64(w))
+	}
+	return layer
+}
 
 // FromLayers returns the Network of a textbook's layers. Its outputs are the last layer's fields v. The one neuron of a
 // binary target gives the logits 0 and v, so that the second label's probability is that neuron's output.
-func FromLayers(layers []textbook.Layer, activation graph.Function, layout encode.Layout, heads []Head) (*Network, error) {
+func FromLayers(layers []Layer, activation graph.Function, layout encode.Layout, heads []Head) (*Network, error) {
 	g, contents := &graph.Graph{}, map[string][]float64{}
-	matrix := func(name string, layer textbook.Layer, from, to int) graph.Value {
+	matrix := func(name string, layer Layer, from, to int) graph.Value {
 		for input := from; input < to; input++ {
 			for _, weights := range layer.Weights {
 				contents[name] = append(contents[name], weights[input])
@@ -29,7 +55,7 @@ func FromLayers(layers []textbook.Layer, activation graph.Function, layout encod
 	}
 	v, width := graph.None, layout.Numbers+layout.Indicators
 	for i, layer := range layers {
-		name := textbook.LayerName(i, len(layers))
+		name := LayerName(i, len(layers))
 		if i > 0 {
 			dense = []graph.Value{g.Activate(v, activation, 0)}
 		}
@@ -73,10 +99,10 @@ func logits(g *graph.Graph, v graph.Value, heads []Head) graph.Value {
 
 // Layers returns the layers of a scorer that has nothing else, with the first one's inputs by encode.Feature.Index,
 // and the activation of its hidden neurons.
-func Layers(scorer Scorer, layout encode.Layout) (layers []textbook.Layer, activation graph.Function, ok bool) {
+func Layers(scorer Scorer, layout encode.Layout) (layers []Layer, activation graph.Function, ok bool) {
 	if l, isLinear := scorer.(*Linear); isLinear {
 		weights, biases := l.Weights()
-		return []textbook.Layer{{Weights: weights, Biases: biases}}, "", l.config.Kernel == nil && l.config.Mark1 == nil
+		return []Layer{{Weights: weights, Biases: biases}}, "", l.config.Kernel == nil && l.config.Mark1 == nil
 	}
 	network, isNetwork := scorer.(*Network)
 	if !isNetwork {
@@ -94,12 +120,12 @@ func Layers(scorer Scorer, layout encode.Layout) (layers []textbook.Layer, activ
 	}
 	inputs := layout.Width()
 	for i := range count {
-		name := textbook.LayerName(i, count)
+		name := LayerName(i, count)
 		matrix, biases := slices.Concat(left[name+".weight"], left[name+".embedding"]), left[name+".bias"]
 		if len(biases) == 0 || len(matrix) != inputs*len(biases) {
 			return nil, "", false
 		}
-		layers, inputs = append(layers, textbook.LayerOf(matrix, biases)), len(biases)
+		layers, inputs = append(layers, LayerOf(matrix, biases)), len(biases)
 		for _, part := range []string{".weight", ".embedding", ".bias"} {
 			delete(left, name+part)
 		}

@@ -15,13 +15,11 @@ import (
 	"slices"
 
 	"github.com/perceptron/perceptron/internal/graph"
+	"github.com/perceptron/perceptron/internal/model"
 )
 
-// A Layer holds each neuron's weights, one for each of its inputs, and each neuron's bias.
-type Layer struct {
-	Weights [][]float64
-	Biases  []float64
-}
+// A Layer is as a model keeps it.
+type Layer = model.Layer
 
 // A Shape describes a network.
 type Shape struct {
@@ -42,14 +40,6 @@ func (s Shape) Size() (size int64) {
 		size += int64(widths[i]+1) * int64(width)
 	}
 	return size
-}
-
-// LayerName is what the names of a layer's parameters start with, as in every network.
-func LayerName(layer, layers int) string {
-	if layer == layers-1 {
-		return "output"
-	}
-	return fmt.Sprintf("hidden%d", layer)
 }
 
 // Random draws uniform weights with a mean of 0 and a variance of 1 over the fan-in, of which the bias is a part.
@@ -107,7 +97,7 @@ func (s Shape) circuit() *circuit {
 	}
 	y := c.x
 	for i, width := range widths[1:] {
-		name := LayerName(i, len(widths)-1)
+		name := model.LayerName(i, len(widths)-1)
 		v := g.Add(g.MatMul(y, g.Weights(name+".weight", widths[i], width)), g.Weights(name+".bias", width))
 		if i < len(s.Hidden) {
 			y = g.Activate(v, s.Activation, 0)
@@ -160,21 +150,9 @@ func (c *circuit) feeds(layers []Layer) map[graph.Value][]float64 {
 // layers undoes feeds.
 func (c *circuit) layers(values func(graph.Parameter) []float64) (layers []Layer) {
 	for pair := range slices.Chunk(c.Parameters(), 2) {
-		layers = append(layers, LayerOf(values(pair[0]), values(pair[1])))
+		layers = append(layers, model.LayerOf(values(pair[0]), values(pair[1])))
 	}
 	return layers
-}
-
-// LayerOf takes a matrix as a graph has it, with a row for each input.
-func LayerOf[F float32 | float64](matrix, biases []F) Layer {
-	layer := Layer{Weights: make([][]float64, len(biases))}
-	for _, bias := range biases {
-		layer.Biases = append(layer.Biases, float64(bias))
-	}
-	for i, w := range matrix {
-		layer.Weights[i%len(biases)] = append(layer.Weights[i%len(biases)], float64(w))
-	}
-	return layer
 }
 
 // Run returns, in float64, the outputs for inputs that are laid end to end, and their mean error against desired.

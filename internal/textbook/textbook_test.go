@@ -50,7 +50,10 @@ func near(t *testing.T, what string, got []float64, want ...float64) {
 func TestOneStepWorkedByHand(t *testing.T) {
 	shape := Shape{Inputs: 2, Hidden: []int{2}, Activation: graph.Sigmoid, Linear: []bool{false}}
 	j, ln3 := job(shape, Settings{Rate: 0.5, Momentum: 0.9, Epochs: 1}, []float32{1, 2, 1}), math.Log(3)
-	j.Start, j.TraceSteps = []Layer{{[][]float64{{1, -1}, {2, -1}}, []float64{1, ln3}}, {[][]float64{{2, -4}}, []float64{2}}}, 1
+	j.Start, j.TraceSteps = []Layer{
+		{Weights: [][]float64{{1, -1}, {2, -1}}, Biases: []float64{1, ln3}},
+		{Weights: [][]float64{{2, -4}}, Biases: []float64{2}},
+	}, 1
 	result, steps := train(t, j)
 	flat := func(n Neuron) []float64 {
 		return append([]float64{n.Field, n.Output, n.Error, n.Gradient}, n.Changes...)

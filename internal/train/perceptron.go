@@ -27,6 +27,9 @@ type Perceptron struct {
 	Shuffle, Scale bool
 	Validation     float64
 	KeepValidation bool
+
+	Trace      Tracer // of the plain rule, unshuffled
+	TraceSteps int
 }
 
 // Updates is the Details of a Perceptron.
@@ -86,9 +89,18 @@ func (p *Perceptron) Learn(ctx context.Context, job *Job) (*Learned, error) {
 	} else if learner, err = p.newLearner(job, inMemory.list, flip); err != nil {
 		return nil, err
 	}
+	start := learner
+	if p.Trace != nil {
+		start = learner.Model().Learner()
+	}
 	learned, updates, err := p.fit(ctx, job, learner, rows)
 	if err != nil {
 		return nil, err
+	}
+	if p.Trace != nil {
+		if err := traceRule(start, inMemory.list, min(p.TraceSteps, learned.Epochs*len(inMemory.list)), p.Trace.of(job)); err != nil {
+			return nil, err
+		}
 	}
 	m := learner.Model()
 	if !job.Validates() && job.Data.stream == nil {

@@ -23,8 +23,7 @@ type Textbook struct {
 	Scale      bool
 	Validation float64
 
-	// Trace gets steps whose inputs are in the order of the features, and whose Example is a row of the table.
-	Trace      func(step textbook.Step, features []encode.Feature)
+	Trace      Tracer
 	TraceSteps int
 }
 
@@ -121,26 +120,9 @@ func (t *Textbook) work(job *Job) (work textbook.Job, err error) {
 		}
 	}
 	if t.Trace != nil {
-		features := job.Encoder.Features()
-		work.TraceSteps, work.Trace = t.TraceSteps, func(step textbook.Step) {
-			step.Example, step.Inputs = int(rows[step.Example]), inOrderOf(features, step.Inputs)
-			for _, n := range step.Layers[0] {
-				copy(n.Weights[1:], inOrderOf(features, n.Weights[1:]))
-				copy(n.Changes[1:], inOrderOf(features, n.Changes[1:]))
-			}
-			t.Trace(step, features)
-		}
+		work.Trace, work.TraceSteps = t.Trace.of(job), t.TraceSteps
 	}
 	return work, nil
-}
-
-// inOrderOf takes values by Feature.Index.
-func inOrderOf(features []encode.Feature, values []float64) []float64 {
-	ordered := make([]float64, len(features))
-	for i, feature := range features {
-		ordered[i] = values[feature.Index]
-	}
-	return ordered
 }
 
 // example writes a row in full, with a desired output of 0 or 1 for each class's neuron, and returns its weight.
