@@ -23,8 +23,13 @@ func (m *Machine) product(op graph.MatMul, in instruction) step {
 	}}
 }
 
-// narrow leaves a share of a product's rows, and reports whether there are any.
+// narrow leaves a share of a product, and reports whether it holds anything. Each share reads all
+// of the operand that is not split, so the larger one is.
 func narrow(p *kernel.Product, s share) bool {
+	if p.C.Columns > p.C.Rows && p.C.Columns >= s.parts*columnShare {
+		narrowColumns(p, s)
+		return true
+	}
 	from, to := s.of(p.C.Rows, 1)
 	if from == to {
 		return false
@@ -39,6 +44,25 @@ func narrow(p *kernel.Product, s share) bool {
 		p.With = p.With[from*p.C.Stride:]
 	}
 	return true
+}
+
+// columnShare is the width of the widest register tile.
+const columnShare = 64
+
+func narrowColumns(p *kernel.Product, s share) {
+	from, to := s.of(p.C.Columns, columnShare)
+	p.C = p.C.ColumnRange(from, to)
+	if p.TransposeB {
+		p.B = p.B.RowRange(from, to)
+	} else {
+		p.B = p.B.ColumnRange(from, to)
+	}
+	if p.Bias != nil {
+		p.Bias = p.Bias[from:to]
+	}
+	if p.With != nil {
+		p.With = p.With[from:]
+	}
 }
 
 // sumRows is a product with a row of ones.

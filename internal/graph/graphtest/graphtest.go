@@ -25,6 +25,7 @@ func Cases() []Case {
 		{"periodic", periodic},
 		{"sparse", sparse},
 		{"two losses", twoLosses},
+		{"wide layer", wideLayer},
 	}
 	for _, f := range graph.Functions {
 		cases = append(cases, Case{string(f), activation(f, 0)}, Case{string(f) + " with dropout", activation(f, 0.3)})
@@ -92,6 +93,10 @@ func sparse(g *graph.Graph) graph.Value {
 	embedded := g.Apply(graph.SparseMatMul{}, g.SparseInput("sparse", 11), g.Weights("embedding", 11, 18))
 	x := g.Add(dense(g, "first", g.Input("x", rows, 2), 18), embedded)
 	return squared(g, dense(g, "output", g.Activate(x, graph.SiLU, 0), 1))
+}
+
+func wideLayer(g *graph.Graph) graph.Value {
+	return squared(g, dense(g, "output", g.Activate(dense(g, "wide", g.Input("x", rows, 2), 150), graph.ReLU, 0), 2))
 }
 
 func twoLosses(g *graph.Graph) graph.Value {
