@@ -36,14 +36,12 @@ func (o EvaluateOptions) keep() []string {
 
 // column finds one of the options' columns, which a table that was read with EvaluationReadOptions has among its kept ones.
 func (o EvaluateOptions) column(t *table.Table, name string) (*table.Column, error) {
-	for i, c := range t.Kept() {
-		_, notNumber := strconv.Atoi(name)
-		byPosition := notNumber == nil && len(t.Kept()) == len(o.keep()) && o.keep()[i] == name
-		if byPosition || table.Key(c.Name()) == table.Key(name) {
-			return c, nil
+	if _, err := strconv.Atoi(name); err == nil {
+		// A column's number refers to the file, of which such a table has only some columns.
+		if len(t.Kept()) == len(o.keep()) {
+			return t.Kept()[slices.Index(o.keep(), name)], nil
 		}
-	}
-	if kept, err := table.New(t.Kept()...); err == nil && len(t.Kept()) > 0 {
+	} else if kept, err := table.New(t.Kept()...); err == nil {
 		if c, err := kept.Find(name); err == nil {
 			return c, nil
 		}
@@ -83,8 +81,11 @@ func (m *Model) EvaluateStream(ctx context.Context, src *table.Reader, options E
 	return e.result()
 }
 
-// mostGroups refuses an identifier as the column to group by.
-const mostGroups = 1000
+// mostGroups refuses an identifier as the column to group by, and bounds the memory of the groups' confusion matrices.
+func mostGroups(heads []model.Head) int {
+	width := model.Width(heads)
+	return min(max((1<<24)/(width*width), 4), 1000)
+}
 
 type evaluator struct {
 	model, baseline *model.Model
@@ -199,8 +200,8 @@ func (e *evaluator) groupsOf(t *table.Table) ([]*group, error) {
 		if byText[text] == nil {
 			key := table.Key(text)
 			if e.groups[key] == nil {
-				if len(e.groups) == mostGroups {
-					return nil, fmt.Errorf("column %q has more than %d values, too many to score each", c.Name(), mostGroups)
+				if most := mostGroups(e.model.Heads); len(e.groups) == most {
+					return nil, fmt.Errorf("column %q has more than %d values, too many to score each", c.Name(), most)
 				}
 				e.groups[key] = &group{text, e.newSheet()}
 			}

@@ -17,10 +17,10 @@ const (
 func Bend(logits []float64, bend float64) {
 	top, total := slices.Max(logits), 0.0
 	for _, logit := range logits {
-		total += math.Exp(logit - top)
+		total += Exp(logit - top)
 	}
 	for i, logit := range logits {
-		logits[i] -= bend * math.Exp(logit-top) / total
+		logits[i] -= bend * Exp(logit-top) / total
 	}
 }
 
@@ -29,7 +29,7 @@ func BendOdds(difference, bend float64) float64 {
 	if bend == 0 {
 		return difference
 	}
-	return difference - bend*(2/(1+math.Exp(-difference))-1)
+	return difference - bend*(2/(1+Exp(-difference))-1)
 }
 
 // Fit returns the bend, and the temperature after it, that best predict classes. Its arguments are those of Temperature.
@@ -40,7 +40,7 @@ func Fit(logits []float64, width int, classes []int32, weights []float64) (bend,
 		top := slices.Max(row)
 		var total float64
 		for i, logit := range row {
-			row[i] = math.Exp(logit - top)
+			row[i] = Exp(logit - top)
 			total += row[i]
 		}
 		for i := range row {
@@ -74,7 +74,7 @@ func (h heldOut) newtonStep(dips []float64, sharpness, depth float64) (bySharpne
 		var total, z, d, zz, zd, dd float64
 		for k, logit := range row {
 			logit -= top
-			p := math.Exp(sharpness*logit + depth*dip[k])
+			p := Exp(sharpness*logit + depth*dip[k])
 			total, z, d = total+p, z+p*logit, d+p*dip[k]
 			zz, zd, dd = zz+p*logit*logit, zd+p*logit*dip[k], dd+p*dip[k]*dip[k]
 		}

@@ -80,3 +80,14 @@ func TestQuantilesByHand(t *testing.T) {
 		t.Errorf("got %v", got)
 	}
 }
+
+func TestExp(t *testing.T) {
+	for x := -760.0; x < 709; x += 0.0137 {
+		if got, want := Exp(x), math.Exp(x); !(math.Abs(got-want) <= 1e-12*want) {
+			t.Fatalf("Exp(%v) is %v, want %v", x, got, want)
+		}
+	}
+	if Exp(0) != 1 || Exp(math.Inf(-1)) != 0 || !math.IsNaN(Exp(math.NaN())) {
+		t.Error("a special value is wrong")
+	}
+}

@@ -57,7 +57,7 @@ func (h heldOut) derivatives(sharpness float64) (slope, curvature float64) {
 		var total, mean, square float64
 		for _, logit := range row {
 			z := logit - top
-			p := math.Exp(sharpness * z)
+			p := Exp(sharpness * z)
 			total, mean, square = total+p, mean+p*z, square+p*z*z
 		}
 		mean, square = mean/total, square/total

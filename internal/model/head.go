@@ -71,11 +71,11 @@ func (h *Head) Activate(row []float64) {
 		row[0] = h.value(row[0])
 	case !h.HasProbabilities():
 	case h.Task == Binary:
-		odds := math.Exp(min(calibrate.BendOdds(row[1]-row[0], h.Bend)/h.Temperature, 700))
+		odds := calibrate.Exp(min(calibrate.BendOdds(row[1]-row[0], h.Bend)/h.Temperature, 700))
 		row[0], row[1] = 1/(1+odds), odds/(1+odds)
 	case h.Task == Multilabel:
 		for i, logit := range row {
-			row[i] = 1 / (1 + math.Exp(-calibrate.BendOdds(logit, h.Bend)/h.Temperature))
+			row[i] = 1 / (1 + calibrate.Exp(-calibrate.BendOdds(logit, h.Bend)/h.Temperature))
 		}
 	default:
 		if h.Bend != 0 {
@@ -95,7 +95,7 @@ func (h *Head) value(output float64) float64 {
 func softmax(row []float64, temperature float64) {
 	top, total := slices.Max(row), 0.0
 	for i, logit := range row {
-		row[i] = math.Exp((logit - top) / temperature)
+		row[i] = calibrate.Exp((logit - top) / temperature)
 		total += row[i]
 	}
 	for i := range row {

@@ -56,7 +56,10 @@ const (
 
 func guess(c *table.Column, rows []int32) (task model.Task, doubt string) {
 	if c.Numbers() == nil {
-		return Classification, ""
+		if slices.ContainsFunc(c.Levels(), func(cell string) bool { return strings.ContainsAny(cell, ";|") }) {
+			doubt = "each cell is read as one class; --task multilabel reads it as a list of labels"
+		}
+		return Classification, doubt
 	}
 	counts, whole := make(map[float64]int), true
 	for _, row := range rows {

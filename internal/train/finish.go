@@ -1,6 +1,7 @@
 package train
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -8,6 +9,7 @@ import (
 	"github.com/perceptron/perceptron/internal/calibrate"
 	"github.com/perceptron/perceptron/internal/metric"
 	"github.com/perceptron/perceptron/internal/model"
+	"github.com/perceptron/perceptron/internal/parallel"
 	"github.com/perceptron/perceptron/internal/score"
 )
 
@@ -31,20 +33,34 @@ func (h *heldOut) of(i, head int) []float64 { return h.answers.Of(h.heads, i, he
 
 func (h *heldOut) actual(i, head int) []float64 { return h.Truth[head].Row(int(h.rows[i])) }
 
-// finish makes the model, with its heads calibrated on the rows that were held out.
+// finish makes the model.
 func (j *Job) finish(ctx context.Context, learned *Learned) (*Result, error) {
-	m := &model.Model{Encoder: j.Encoder, Scorer: learned.Scorer, Heads: slices.Clone(j.Heads), Linear: learned.Linear}
+	m := &model.Model{Encoder: j.Encoder, Scorer: learned.Scorer, Heads: slices.Clone(j.Heads)}
 	result := &Result{Learned: learned, Model: m, Job: j}
+	var errs [2]error
+	parallel.Each(parallel.Threads(j.Options.Threads), len(errs), func(_, part int) {
+		if part == 0 {
+			errs[part] = j.calibrate(ctx, result)
+		} else if learned.Baseline != nil {
+			m.Linear, errs[part] = learned.Baseline()
+		}
+	})
+	return result, cmp.Or(errs[:]...)
+}
+
+// calibrate fits the model's heads to the rows that were held out, and scores those.
+func (j *Job) calibrate(ctx context.Context, result *Result) error {
+	m, learned := result.Model, result.Learned
 	if learned.Scores {
 		if j.Options.Metric != "" {
-			return nil, fmt.Errorf("a threshold for %s needs probabilities, and this kind of model has none", j.Options.Metric)
+			return fmt.Errorf("a threshold for %s needs probabilities, and this kind of model has none", j.Options.Metric)
 		}
 		for i := range m.Heads {
 			m.Heads[i].Temperature = 0
 		}
 	}
 	if !j.Validates() {
-		return result, nil
+		return nil
 	}
 	held := j.pool(m.Heads, learned.HeldOut)
 	for i := range m.Heads {
@@ -59,7 +75,7 @@ func (j *Job) finish(ctx context.Context, learned *Learned) (*Result, error) {
 		}
 	}
 	result.Validation = held.tally(m.Heads, held.rows, &held.answers)
-	return result, held.fitIntervals(ctx, m, j.Options)
+	return held.fitIntervals(ctx, m, j.Options)
 }
 
 // pool lists each held row once, with the mean output of the members that held it out.

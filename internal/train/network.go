@@ -61,9 +61,9 @@ func (n *Network) Learn(ctx context.Context, job *Job) (*Learned, error) {
 		return nil, err
 	}
 	if len(work.Recipe.Hidden) > 0 && !n.NoBaseline {
-		learned.Linear, err = linearBaseline(ctx, work, examples, job.Trained)
+		learned.Baseline = func() (*model.Network, error) { return linearBaseline(ctx, work, examples, job.Trained) }
 	}
-	return learned, err
+	return learned, nil
 }
 
 // work encodes the job's rows.

@@ -69,8 +69,8 @@ type Learned struct {
 	Scores bool
 	// Calibrated is set if the outputs need no temperature.
 	Calibrated bool
-	// Linear becomes the model's baseline. It may be nil.
-	Linear *model.Network
+	// Baseline, if set, fits the model's linear baseline. It runs beside the calibration.
+	Baseline func() (*model.Network, error)
 
 	History    []fit.Epoch
 	Epochs     int
