@@ -50,9 +50,15 @@ func (c *cells) addWord(word string) { c.add(float64(c.intern(word)), formWord) 
 // addText adds a cell from a file. It does not hold on to text.
 func (c *cells) addText(text []byte) {
 	text = trimBytes(text)
-	if v, f, end := scanNumber(text, 0, true); f != formWord && end == len(text) && !c.verbatim {
-		c.add(v, f)
-		return
+	if !c.verbatim && len(text) > 0 && (isDigit(text[0]) || text[0] == '-') {
+		v, f, end := scanNumber(text, 0, true)
+		if end < len(text) {
+			v, f = scanTimestamp(text)
+		}
+		if f != formWord {
+			c.add(v, f)
+			return
+		}
 	}
 	i := c.find(view(text))
 	if i < 0 {
@@ -186,7 +192,7 @@ func (c *Column) cells() *cells {
 	raw := newCells(c.Len())
 	for row := range c.Len() {
 		switch {
-		case c.numbers == nil || c.spelled != nil || c.forms != nil && c.forms[row] > formTime || c.Missing(row):
+		case c.numbers == nil || c.spelled != nil || c.forms != nil && c.forms[row] > formShortest && !c.forms[row].isTime() || c.Missing(row):
 			raw.addText([]byte(c.Text(row)))
 		case c.forms != nil:
 			raw.add(c.numbers[row], c.forms[row])

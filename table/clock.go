@@ -3,6 +3,7 @@ package table
 import (
 	"math"
 	"strings"
+	"time"
 )
 
 // cutClock takes the time of day and its zone out of s. It returns the rest, and the seconds from
@@ -122,4 +123,32 @@ func cutLetters(s string) (letters, rest string) {
 		n++
 	}
 	return s[:n], s[n:]
+}
+
+// timestampLayouts are the spellings of logs and sensors, whose cells all differ and so make poor words.
+var timestampLayouts = [...]string{time.DateTime, "2006-01-02T15:04:05", "2006-01-02T15:04:05Z"}
+
+// scanTimestamp reads a cell in one of timestampLayouts. For any other, the form is formWord.
+func scanTimestamp(text []byte) (seconds float64, f form) {
+	for i, layout := range timestampLayouts {
+		if len(text) != len(layout) || text[10] != layout[10] {
+			continue
+		}
+		var parts [7]int // year, month, day, hour, minute, second
+		part := 0
+		for at, c := range text {
+			switch {
+			case isDigit(layout[at]) && isDigit(c):
+				parts[part] = parts[part]*10 + int(c-'0')
+			case layout[at] == c:
+				part++
+			default:
+				return 0, formWord
+			}
+		}
+		if day := civil(numeral{parts[0], 4}, parts[1], parts[2]); finite(day) && parts[3] < 24 && parts[4] < 60 && parts[5] < 60 {
+			return day + float64(parts[3]*3600+parts[4]*60+parts[5]), formTime + 1 + form(i)
+		}
+	}
+	return 0, formWord
 }

@@ -114,7 +114,7 @@ func (c *Column) Missing(row int) bool {
 
 // Text returns a cell as it was written, without its padding. To save memory, a Number column forgets
 // exponents, digits past the fifteenth, and the signs around thousands of different amounts; such cells
-// come back as plain numbers. [Options].Keep forgets nothing.
+// come back as plain numbers. [Options].Keep has the cells of delimited text in full.
 func (c *Column) Text(row int) string {
 	switch {
 	case c.field.Type == Sparse:

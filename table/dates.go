@@ -44,7 +44,7 @@ func (t *typer) dateColumn(s *survey, around *surroundings) (*Column, error) {
 	for row, f := range s.forms {
 		v, ok := s.values[row], true
 		switch word := int(v); {
-		case f == formTime:
+		case f.isTime():
 		case f == formWord && s.isDate(word):
 			v, ok = s.dates[word].in(order)
 		case f == formWord && s.isAmount(word):
@@ -64,7 +64,14 @@ func (t *typer) dateColumn(s *survey, around *surroundings) (*Column, error) {
 	if s.dates != nil || s.numbers > 0 || s.others > 0 {
 		column.spelled, _ = s.spell()
 		column.words = s.words
+		return column, nil
 	}
+	for row, f := range s.forms {
+		if f == formWord {
+			s.forms[row] = formTime // it is missing
+		}
+	}
+	column.forms = s.forms
 	return column, nil
 }
 

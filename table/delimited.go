@@ -132,7 +132,7 @@ func (g *grid) addPlainRow(text []byte, i int, sep separator) int {
 		if at == last {
 			stop = '\n'
 		}
-		if c != nil && !c.verbatim {
+		if c != nil && !c.verbatim && text[i] <= '9' {
 			if v, f, end := scanNumber(text, i, comma); f != formWord && text[end] == stop {
 				c.add(v, f)
 				i, filled = end+1, filled+1

@@ -13,8 +13,8 @@ type grid struct {
 	shape *layout
 	sheet bool // rows end at their last value
 
-	tail     []tailRow // the last rows, if they are data only unless a header or the end follows
-	afterGap bool      // an empty row came before the tail
+	tail        []tailRow // the last rows, if they are data only unless a header or the end follows
+	gap, spaced bool      // an empty row came since the last plain row, and before it
 
 	written, leftOut int // cells
 }
@@ -52,7 +52,7 @@ func (g *grid) add(row [][]byte, at place) error {
 	case len(row) > MaxColumns:
 		return at.errorf("%w", errTooManyColumns)
 	case filled == 0:
-		g.afterGap = true
+		g.gap = true
 	case g.shape.isHeader(row):
 		g.dropTail(func(row tailRow) bool { return row.title || row.totals })
 		g.oddRows.add(rowRepeatingHeader, 1, at)
@@ -83,7 +83,7 @@ func (g *grid) isRemark(row [][]byte, filled, first int) bool {
 		}
 	case isRule(row):
 		return true
-	case first == 0 && filled > len(g.columns) && g.afterGap && isCaption(cell):
+	case first == 0 && filled > len(g.columns) && g.afterGap() && isCaption(cell):
 		return true
 	}
 	return filled == 1 && (strings.HasPrefix(cell, "```") || len(g.columns) > 1 && g.isWordAmongValues(row, first))
@@ -113,8 +113,8 @@ func (g *grid) addData(row [][]byte, filled, first int, at place) error {
 		return at.errorf("%w", errTooSparse)
 	}
 	end := tailRow{place: at, title: filled == 1, totals: g.isTotals(row, first), short: len(row) < g.shape.usedWidth && !g.sheet}
-	end.footer = len(row) == 1 && bytes.ContainsRune(row[0], ' ') && kindOf(view(row[0])) == wordCell && (g.afterGap || !g.sheet) ||
-		g.afterGap && filled < g.shape.usedWidth && (isCaption(view(row[first])) || g.isWordAmongValues(row, first))
+	end.footer = len(row) == 1 && bytes.ContainsRune(row[0], ' ') && kindOf(view(row[0])) == wordCell && (g.afterGap() || !g.sheet) ||
+		g.afterGap() && filled < g.shape.usedWidth && (isCaption(view(row[first])) || g.isWordAmongValues(row, first))
 	if end.short {
 		g.oddRows.add(rowShort, 1, at)
 	}
@@ -135,7 +135,10 @@ func (g *grid) addData(row [][]byte, filled, first int, at place) error {
 }
 
 // endTail notes a row that is plainly data, as those before it then are.
-func (g *grid) endTail() { g.tail, g.afterGap = g.tail[:0], false }
+func (g *grid) endTail() { g.tail, g.gap, g.spaced = g.tail[:0], false, g.gap }
+
+// afterGap reports whether an empty row sets the tail off, in a file that does not have one after every row.
+func (g *grid) afterGap() bool { return g.gap && !g.spaced }
 
 var (
 	totalLabels = []string{"total", "totals", "grand total", "sum", "summe", "gesamt", "insgesamt", "totale", "totaal", "合計", "合计", "итого"}
@@ -152,7 +155,7 @@ func (g *grid) isTotals(row [][]byte, first int) bool {
 	word := strings.TrimSuffix(label, ":")
 	is := func(known string) bool { return strings.EqualFold(word, known) }
 	afterTotals := len(g.tail) > 0 && g.tail[len(g.tail)-1].totals
-	if !slices.ContainsFunc(totalLabels, is) && (!g.afterGap && !afterTotals || !slices.ContainsFunc(summaryLabels, is)) {
+	if !slices.ContainsFunc(totalLabels, is) && (!g.afterGap() && !afterTotals || !slices.ContainsFunc(summaryLabels, is)) {
 		return false
 	}
 	if c := g.columns[first]; c != nil && c.find(label) >= 0 && !g.isWordAmongValues(row, first) {

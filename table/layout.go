@@ -45,6 +45,9 @@ type layoutFinder struct {
 	valued []bool
 }
 
+// mostUnitRows is how many rows between a header and the data may be something else.
+const mostUnitRows = 3
+
 func findLayout(rows []sampleRow, noHeader bool, known []Field) *layout {
 	f := newLayoutFinder(rows)
 	l := &layout{header: -1, probe: -1, valued: f.valued}
@@ -59,7 +62,7 @@ func findLayout(rows []sampleRow, noHeader bool, known []Field) *layout {
 		}
 	} else {
 		l.data = l.header + 1
-		for l.data < len(rows) && l.data <= l.header+3 && f.isUnits(l.data, rows[l.header]) {
+		for l.data < len(rows) && l.data <= l.header+mostUnitRows && f.isUnits(l.data, rows[l.header]) {
 			l.data++
 		}
 	}
@@ -134,10 +137,12 @@ func (f *layoutFinder) isUnits(i int, header sampleRow) bool {
 // recurring counts the cells of row i that later rows of data have in the same column, as no header's are.
 func (f *layoutFinder) recurring(i int) (cells int) {
 	row := f.rows[i]
-	data := slices.DeleteFunc(slices.Clone(f.rows[i+1:]), func(later sampleRow) bool {
-		values, words := f.tally(later)
-		return slices.Equal(later.cells, row.cells) || values == 0 && words > 0
-	})
+	var data []sampleRow
+	for n, later := range f.rows[i+1:] {
+		if values, words := f.tally(later); !slices.Equal(later.cells, row.cells) && (n >= mostUnitRows || values > 0 || words == 0) {
+			data = append(data, later)
+		}
+	}
 	for column, cell := range row.cells {
 		if row.kinds[column] != blankCell && slices.ContainsFunc(data, func(later sampleRow) bool {
 			return column < len(later.cells) && later.cells[column] == cell
@@ -192,7 +197,8 @@ func (f *layoutFinder) guessHeader() int {
 			}
 			break
 		}
-		if names := distinctCells(row); words > 0 && words >= values && 2*row.filled > f.filled && (names > bestNames || f.supersedes(i, best)) {
+		full := 2*row.filled > f.filled || row.used == f.width && row.filled == f.width-1 // an index has no name
+		if names := distinctCells(row); words > 0 && words >= values && full && (names > bestNames || f.supersedes(i, best)) {
 			best, bestNames = i, names
 		} else if first < 0 && values > 0 {
 			first = i

@@ -14,13 +14,15 @@ import (
 type form uint16
 
 const (
-	formComma    form = 32 // plus the number of digits after a decimal comma
-	formShortest form = 64 // a number whose spelling is not kept
-	formTime     form = 65 // seconds since 1970
-	formPointGap form = 66 // 1.234 that stands for 1234
-	formCommaGap form = 67 // 1,234 that stands for 1234
-	formWord     form = 68 // anything else; in a Column, plus an index in its words
+	formComma    form = 32                                         // plus the number of digits after a decimal comma
+	formShortest form = 64                                         // a number whose spelling is not kept
+	formPointGap form = 65                                         // 1.234 that stands for 1234
+	formCommaGap form = 66                                         // 1,234 that stands for 1234
+	formTime     form = 67                                         // seconds since 1970; plus 1 and an index in timestampLayouts if spelled so
+	formWord          = formTime + 1 + form(len(timestampLayouts)) // anything else; in a Column, plus an index in its words
 )
+
+func (f form) isTime() bool { return f >= formTime && f < formWord }
 
 // exactDigits is how many decimal digits a float64 always holds.
 const exactDigits = 15
@@ -33,6 +35,8 @@ func (f form) format(v float64) string {
 		return strings.Replace(strconv.FormatFloat(v, 'f', int(f-formComma), 64), ".", ",", 1)
 	case f == formTime:
 		return formatTime(v)
+	case f.isTime():
+		return timeOf(v).Format(timestampLayouts[f-formTime-1])
 	case f == formPointGap:
 		return form(3).format(v / 1000)
 	case f == formCommaGap:

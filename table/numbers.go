@@ -72,7 +72,7 @@ func (t *typer) convertNumbers(s *survey, column *Column, missing markers, aroun
 			if keepWords {
 				f = formWord + form(word)
 			}
-		case f == formTime:
+		case f.isTime():
 			v, f = t.stray(s.text(row), row, around), formShortest
 		case doubtful(v, f) && t.thousands[f/formComma].thousands:
 			v, f = math.Round(v*1000), formPointGap+f/formComma

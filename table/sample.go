@@ -92,7 +92,8 @@ func guessSeparator(head []byte, known []Field) separator {
 	}
 	best, bestScore := noSeparator, 0.0
 	for _, sep := range []separator{'\t', ';', '|', ',', blanks, wideBlanks} {
-		if !sep.isBlank() && bytes.IndexByte(head, byte(sep)) < 0 || sep.isBlank() && !bytes.ContainsAny(head, " \t") {
+		if !sep.isBlank() && bytes.IndexByte(head, byte(sep)) < 0 || sep.isBlank() && !bytes.ContainsAny(head, " \t") ||
+			sep == wideBlanks && !bytes.ContainsRune(head, '\t') && !bytes.Contains(head, []byte("  ")) {
 			continue
 		}
 		if score := scoreSeparator(head, sep); score > bestScore {
@@ -158,6 +159,9 @@ func scoreSeparator(head []byte, sep separator) float64 {
 	}
 	score := float64(split)/rows + regular/rows + valueShare/2
 	if sep.isBlank() {
+		if widths[0] == usual-1 && valueShare > 0 {
+			regular++ // R and pandas give an index no name
+		}
 		if regular < 0.8*below || valueShare < 0.3 && regular < rows || valueShare == 0 && rows < 3 {
 			return 0
 		}

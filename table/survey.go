@@ -62,7 +62,7 @@ func newSurvey(c *cells, missing markers, unit string) *survey {
 			s.numbers++
 		case f == formWord:
 			s.uses[int(c.values[row])]++
-		case f == formTime:
+		case f.isTime():
 			s.times++
 		case doubtful(c.values[row], f):
 			s.numbers++

@@ -67,7 +67,11 @@ func expand(name string) ([]string, error) {
 	info, err := os.Stat(name)
 	switch {
 	case err != nil:
-		if matches, _ := filepath.Glob(name); len(matches) > 0 {
+		matches, _ := filepath.Glob(name)
+		if !isHidden(filepath.Base(name)) {
+			matches = slices.DeleteFunc(matches, func(path string) bool { return isHidden(filepath.Base(path)) })
+		}
+		if len(matches) > 0 {
 			return matches, nil
 		}
 		return nil, pathError(name, err)
@@ -93,7 +97,7 @@ func expand(name string) ([]string, error) {
 // isHidden reports whether a path is among what Spark and file managers leave beside data.
 func isHidden(path string) bool {
 	return slices.ContainsFunc(strings.Split(path, "/"), func(name string) bool {
-		return strings.HasPrefix(name, ".") || strings.HasPrefix(name, "_")
+		return strings.HasPrefix(name, ".") && name != "." || strings.HasPrefix(name, "_")
 	})
 }
 
