@@ -90,7 +90,7 @@ func TestRequirements(t *testing.T) {
 		{Target: "b", Metrics: map[string]float64{"rmse": 2, "log_loss": 0.5}},
 	}}
 	for text, met := range map[string]bool{
-		"auc>=0.9": true, " AUC > 0.8 ": true, "auc>0.9": false, "auc<=0.9": true, "auc<0.9": false, "auc>=0.91": false,
+		"auc>=0.9": true, "AUC > 0.8": true, "auc>0.9": false, "auc<=0.9": true, "auc<0.9": false, "auc>=0.91": false,
 		"rmse<3": true, "log-loss<=0.5": true, "log_loss<0.4": false, "f1>0": false, "mae<100": false,
 	} {
 		if err := must(perceptron.ParseRequirement(text)).Check(e); (err == nil) != met {

@@ -33,6 +33,27 @@ func TestASavedModelAnswersExactlyAsBefore(t *testing.T) {
 	}
 }
 
+// The stored file stands for the models that users have kept: never replace it. Its predictions are stored
+// beside it, and may differ by the rounding of another CPU's kernels.
+func TestAFileOfVersion1StillOpens(t *testing.T) {
+	m := must(perceptron.LoadFile("testdata/version1.safetensors"))
+	rows := readCSV(string(must(os.ReadFile("testdata/version1.csv"))))
+	for _, got := range must(m.PredictTable(rows, perceptron.PredictOptions{Interval: 0.8})).Table().Columns() {
+		want := must(rows.Find(got.Name()))
+		for row := range rows.Rows() {
+			if got.Numbers() != nil {
+				value := want.Numbers()[row]
+				wantWithin(t, got.Name(), got.Numbers()[row], value-1e-4*(1+value), value+1e-4*(1+value))
+			} else if got.Text(row) != want.Text(row) {
+				t.Errorf("%s is %s in row %d, want %s", got.Name(), got.Text(row), row, want.Text(row))
+			}
+		}
+	}
+	if training := m.Training(); training.Rows != 100 || training.Settings.Metric != "f1" || training.Validation.Targets[1].Positive != "yes" {
+		t.Errorf("%+v", training)
+	}
+}
+
 func TestADamagedFileIsRefused(t *testing.T) {
 	file := savedBytes(shapesModel())
 	for at := 0; at < len(file); at += 1 + at/16 {

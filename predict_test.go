@@ -1,6 +1,7 @@
 package perceptron_test
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -50,6 +51,25 @@ func TestEveryPathGivesTheSameAnswersFromAnyGoroutine(t *testing.T) {
 		})
 	}
 	group.Wait()
+}
+
+func TestBindingTakesEveryTypeOfColumn(t *testing.T) {
+	m, data := must(perceptron.Load(bytes.NewReader(everyKindFile()))), everyKind(250, 2)
+	binding := must(m.Bind([]string{"size", "day"}, []string{"color", "remark"}))
+	var numbers []float64
+	var texts []string
+	for row, c := 0, data.Columns(); row < data.Rows(); row++ {
+		numbers, texts = append(numbers, c[0].Numbers()[row], c[2].Numbers()[row]), append(texts, c[1].Text(row), c[3].Text(row))
+	}
+	scores, want := make([]float64, 3*data.Rows()), must(m.PredictTable(data, perceptron.PredictOptions{}))
+	if err := binding.Score(scores, numbers, texts); err != nil {
+		t.Fatal(err)
+	}
+	for row := range data.Rows() {
+		if p := want.Row(row); scores[3*row] != p.Value || scores[3*row+2] != p.Targets[1].Probabilities["yes"] {
+			t.Fatalf("row %d scores %v, want %v", row, scores[3*row:][:3], p)
+		}
+	}
 }
 
 func TestBindingDoesNotAllocate(t *testing.T) {

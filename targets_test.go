@@ -1,6 +1,7 @@
 package perceptron_test
 
 import (
+	"fmt"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -63,6 +64,24 @@ func TestAThresholdImprovesItsMetricAndIsStored(t *testing.T) {
 			}
 		}
 	}
+}
+
+func TestAThresholdMayAcceptNothing(t *testing.T) {
+	data := makeTable("x,y", 400, 1, func(i int, _ *rand.Rand) []any { return []any{i / 200, choose(i%20 == 0, "yes", "no")} })
+	m := reloaded(mustTrain(t, data, quick(perceptron.Config{Metric: "accuracy", Validation: new(0.5), Epochs: 2})))
+	wantWithin(t, "the accuracy", metricsOn(m, data)["accuracy"], 0.9499, 0.9501)
+}
+
+func TestSparseRowsGetIntervals(t *testing.T) {
+	var text strings.Builder
+	for i := range 400 {
+		fmt.Fprintf(&text, "%g %d:1 %d:0.5\n", float64(i%7)+math.Sin(float64(i))/4, 1+i%7, 1000+i%11)
+	}
+	data := must(table.Read(strings.NewReader(text.String()), table.Options{Format: "libsvm"}))
+	m := reloaded(mustTrain(t, data, quick(perceptron.Config{Validation: new(0.3)})))
+	metrics := must(m.Evaluate(data, perceptron.EvaluateOptions{Interval: 0.9})).Targets[0].Metrics
+	wantWithin(t, "R²", metrics["r2"], 0.98, 1)
+	wantWithin(t, "the coverage", metrics["coverage"], 0.82, 0.98)
 }
 
 func TestEachLossFindsItsOwnCentre(t *testing.T) {

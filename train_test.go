@@ -9,6 +9,7 @@ import (
 	"math/rand/v2"
 	"runtime"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -165,6 +166,35 @@ func TestDataThatCannotBeLearnedIsRefused(t *testing.T) {
 	}
 	_, err := perceptron.Train(t.Context(), nil, perceptron.Config{})
 	wantError(t, err, "no rows")
+}
+
+// Whatever a small table holds, training gives an error or a model that can be saved and used.
+func TestAnySmallTableTrainsOrIsRefused(t *testing.T) {
+	cells := [][]string{{"0", "1"}, {"a", "b", "b", "b", "c", ""}, {"1", "2.5", "-3", "", "inf"}, {"1e300", "-1e300", "0", "1e-300"}, {"2024-01-31", "2023-05-06", ""}, {"a;b", "b", ""}}
+	trained := 0
+	for seed := range uint64(150) {
+		r := rand.New(rand.NewPCG(seed, 0))
+		kinds := []int{r.IntN(6), r.IntN(6), r.IntN(6), r.IntN(6)}
+		data := makeTable("a,b,c,y", 1+r.IntN(90), seed, func(_ int, r *rand.Rand) (row []any) {
+			for _, kind := range kinds {
+				row = append(row, cells[kind][r.IntN(len(cells[kind]))])
+			}
+			return row
+		})
+		config := []perceptron.Config{
+			{}, {Test: 0.3}, {Group: "a"}, {Time: "a"}, {Weight: "a"}, {Balance: true}, {Metric: "f1"}, {Loss: "huber"}, {Loss: "poisson"},
+			{Task: perceptron.Multilabel}, {Task: perceptron.Regression}, {Targets: []string{"c", "y"}}, {Validation: new(0.9)}, {Scale: new(false)},
+		}[r.IntN(14)]
+		config.Hidden, config.Epochs = []int{2}, 1
+		if m, err := perceptron.Train(t.Context(), data, config); err == nil {
+			if trained++; !useIfLoaded(t, savedBytes(m), data) {
+				t.Errorf("seed %d: the model does not load", seed)
+			}
+		} else if strings.Contains(err.Error(), "json") || errors.Is(err, perceptron.ErrDiverged) && config.Scale == nil {
+			t.Errorf("seed %d: %v", seed, err)
+		}
+	}
+	wantWithin(t, "the number of models", float64(trained), 60, 140)
 }
 
 func TestBadSettingsNameTheirField(t *testing.T) {

@@ -35,7 +35,7 @@ type Trial struct {
 
 // Tuning is the outcome of a search.
 type Tuning struct {
-	// Model was trained with Best on all rows.
+	// Model was trained with Best, with its members and epochs fitted to the time that was left.
 	Model *Model `json:"-"`
 	// Best is the given configuration with the settings that the winning trial changed.
 	Best Config `json:"best"`
@@ -59,12 +59,8 @@ func Tune(ctx context.Context, t *table.Table, config Config, options TuneOption
 	} else if err != nil {
 		return nil, publicError(err)
 	}
-	final := s.Best
-	if left := time.Until(s.end); len(s.Trials) == 0 || s.finalTime > left {
-		final.TimeLimit = max(left, 1)
-	}
-	if s.Model, err = Train(ctx, t, final); err != nil && ctx.Err() == nil {
-		return nil, err
+	if s.Model, err = s.trainBest(ctx); err != nil && ctx.Err() == nil {
+		return nil, publicError(err)
 	}
 	return &s.Tuning, err
 }
@@ -104,6 +100,7 @@ func newSearch(t *table.Table, config Config, options TuneOptions) (*search, err
 	method, isNetwork := resolved.Method.(network)
 	err = firstProblem(
 		require("Model", isNetwork, "only the presets of the multilayer perceptron can be tuned"),
+		require("From", config.From == nil, "a search changes the layers, so it cannot continue from a model"),
 		require("Validation", config.Validation == nil || *config.Validation > 0, "a search compares its trials on validation rows, so it must be above 0"),
 		require("Trials", options.Trials >= 0, "must be 0 or more, not %d", options.Trials))
 	if err != nil {
@@ -136,11 +133,10 @@ func (s *search) run(ctx context.Context) error {
 		limited, cancel := context.WithDeadline(ctx, s.end.Add(-min(s.finalTime, s.limit/2)))
 		trial, err := s.try(limited, config, recipe)
 		cancel()
-		if errors.Is(err, context.DeadlineExceeded) {
+		switch {
+		case errors.Is(err, context.DeadlineExceeded):
 			return nil
-		} else if errors.Is(err, ErrDiverged) {
-			trial.Score = 0
-		} else if err != nil {
+		case err != nil && !errors.Is(err, ErrDiverged):
 			return err
 		}
 		if s.Trials = append(s.Trials, trial); s.options.Report != nil {
@@ -151,6 +147,22 @@ func (s *search) run(ctx context.Context) error {
 		}
 	}
 	return nil
+}
+
+// trainBest looks at the clock only where time is short, so that a search with enough of it can be repeated.
+func (s *search) trainBest(ctx context.Context) (*Model, error) {
+	options, err := s.Best.options()
+	if err != nil {
+		return nil, err
+	}
+	if left := time.Until(s.end); left < 2*s.finalTime {
+		options.TimeLimit, options.Method.(network).KeepEpochs = max(left, 1), s.given.Epochs != 0
+	}
+	result, err := train.Run(ctx, s.data.Table, options)
+	if err != nil {
+		return nil, err
+	}
+	return conclude(ctx, s.Best, options, result)
 }
 
 func (s *search) try(ctx context.Context, config Config, recipe fit.Recipe) (trial Trial, err error) {

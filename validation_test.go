@@ -79,7 +79,8 @@ func TestOutOfFoldPredictionsGiveTheFoldsScores(t *testing.T) {
 	wantWithin(t, "the mean error", rate.Mean, wrong-1e-9, min(wrong+1e-9, 0.1))
 	var squares float64
 	for _, fold := range cv.Folds {
-		squares += math.Pow(fold.Targets[0].Metrics["error_rate"]-rate.Mean, 2)
+		gap := fold.Targets[0].Metrics["error_rate"] - rate.Mean
+		squares += gap * gap
 	}
 	wantWithin(t, "its deviation", rate.Deviation, math.Sqrt(squares/2)-1e-9, math.Sqrt(squares/2)+1e-9)
 	wantWithin(t, "the linear error", summary.Linear["error_rate"].Mean, 0.25, 0.45)
