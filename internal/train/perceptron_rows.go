@@ -28,7 +28,7 @@ func encodeLinear(encoder *encode.Encoder, t *table.Table, rows []int32, notes *
 	if err != nil {
 		return nil, err
 	}
-	if err := checkFinite(typed, rows); err != nil {
+	if err := checkFinite(typed, typed.Columns(), rows); err != nil {
 		return nil, err
 	}
 	binding, err := encoder.BindTable(typed)
@@ -48,8 +48,8 @@ func encodeLinear(encoder *encode.Encoder, t *table.Table, rows []int32, notes *
 }
 
 // checkFinite refuses an infinity, which a network would take for a missing value: the theorems hold for the rows as they are.
-func checkFinite(t *table.Table, rows []int32) error {
-	for _, c := range t.Columns() {
+func checkFinite(t *table.Table, columns []*table.Column, rows []int32) error {
+	for _, c := range columns {
 		if c.Type() != table.Number {
 			continue
 		}

@@ -65,7 +65,8 @@ func Separate(ctx context.Context, t *table.Table, roles Roles) (*Separation, er
 		s.Certificate[i].Row = int(d.Rows[share.Row])
 	}
 	// Sparse rows that never use the last features leave them out of the weights.
-	byIndex := append(s.Weights, make([]float64, encoder.Layout().Width()-len(s.Weights))...)
+	byIndex := make([]float64, encoder.Layout().Width())
+	copy(byIndex, s.Weights)
 	s.Weights = nil
 	for _, feature := range encoder.Features() {
 		if s.Features = append(s.Features, feature.Name); s.Verdict == linear.Separable {

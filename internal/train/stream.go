@@ -22,6 +22,7 @@ type stream struct {
 	keys  *keySet // nil unless the first reading spools
 
 	target, weight     string
+	inputs             []int            // their places among the columns
 	labels             []string         // as they were met
 	labelNumbers       map[string]int32 // by table.Key
 	labelRows          []int
@@ -129,7 +130,7 @@ func (s *stream) survey(ctx context.Context, seed uint64) (*Data, error) {
 		return nil, err
 	}
 	d.stream = s
-	d.Notes = append(first.Notes, slices.DeleteFunc(d.Notes, func(n Note) bool { return n.Rows > 0 })...)
+	d.Notes = slices.Concat(first.Notes, slices.DeleteFunc(d.Notes, func(n Note) bool { return n.Rows > 0 }))
 	for _, note := range readerNotes {
 		d.note("", 0, note)
 	}
@@ -160,7 +161,12 @@ func (s *stream) findColumns(first *Data) error {
 	if columns.weight != nil {
 		s.weight = columns.weight.Name()
 	}
-	if len(first.Inputs) == 1 && column(first.Table, first.Inputs[0]).Type() == table.Sparse {
+	for i, c := range first.Table.Columns() {
+		if n := len(s.inputs); n < len(first.Inputs) && c.Name() == first.Inputs[n] {
+			s.inputs = append(s.inputs, i)
+		}
+	}
+	if len(s.inputs) == 1 && first.Table.Columns()[s.inputs[0]].Type() == table.Sparse {
 		s.keys = &keySet{large: map[int64]int32{}}
 	}
 	return nil
@@ -173,6 +179,13 @@ func column(t *table.Table, name string) *table.Column {
 func (s *stream) surveyChunk(chunk *table.Table) error {
 	labels, weights, err := s.readAnswers(chunk)
 	if err != nil {
+		return err
+	}
+	var inputs []*table.Column
+	for _, i := range s.inputs {
+		inputs = append(inputs, chunk.Columns()[i])
+	}
+	if err := checkFinite(chunk, inputs, upTo(chunk.Rows())); err != nil {
 		return err
 	}
 	for row, label := range labels {
@@ -189,8 +202,7 @@ func (s *stream) surveyChunk(chunk *table.Table) error {
 	if s.rows += int64(chunk.Rows()); s.keys == nil {
 		return nil
 	}
-	at := slices.IndexFunc(chunk.Columns(), func(c *table.Column) bool { return c.Type() == table.Sparse })
-	offsets, keys, values := chunk.Columns()[at].Sparse()
+	offsets, keys, values := inputs[0].Sparse()
 	var x linear.Vector
 	for row, label := range labels {
 		from, to := offsets[row], offsets[row+1]
