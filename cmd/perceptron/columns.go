@@ -81,9 +81,9 @@ func describeTask(t perceptron.Target) string {
 	case perceptron.Binary:
 		return fmt.Sprintf("binary classification (%s)", strings.Join(labels, " or "))
 	case perceptron.Multiclass:
-		return fmt.Sprintf("multiclass classification into %s (%s)", console.Counted(len(labels), "class"), console.List(labels, 6))
+		return fmt.Sprintf("multiclass classification (%s)", console.List(labels, 6))
 	case perceptron.Multilabel:
-		return fmt.Sprintf("multi-label classification with %s (%s)", console.Counted(len(labels), "label"), console.List(labels, 6))
+		return fmt.Sprintf("multi-label classification (%s)", console.List(labels, 6))
 	}
 	return string(t.Task)
 }

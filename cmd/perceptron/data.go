@@ -21,13 +21,13 @@ import (
 func addDataFlags(cmd *cobra.Command) *open.Options {
 	o := &open.Options{}
 	addFlags(cmd, "Reading DATA (worked out from the file unless given)", func(f *pflag.FlagSet) {
-		f.StringVar(&o.Format, "format", "", "`NAME` is csv, tsv, json, jsonl, parquet, xlsx, arff, libsvm or idx")
-		f.StringVar(&o.Encoding, "encoding", "", "`NAME` of the text's encoding, such as latin1 (default: UTF-8)")
+		f.StringVar(&o.Format, "format", "", "`NAME`: csv, tsv, json, jsonl, parquet, xlsx, arff, libsvm or idx")
+		f.StringVar(&o.Encoding, "encoding", "", "`NAME`: the text's encoding, such as latin1 (default: UTF-8)")
 		f.StringVar(&o.Separator, "separator", "", "a `CHARACTER`, or comma, semicolon, tab, pipe or space")
 		f.BoolVar(&o.NoHeader, "no-header", false, "the first row is data; columns are column1, column2, ...")
 		f.StringVar(&o.Sheet, "sheet", "", "a workbook's `SHEET`, by name or number (default: the first)")
 		f.StringVar(&o.Labels, "labels", "", "the IDX `FILE` with the labels of IDX images")
-		f.Var(typesFlag{&o.Types}, "type", "`COLUMN=TYPE` reads a column as number, category, date or text; repeatable")
+		f.Var(typesFlag{&o.Types}, "type", "`COLUMN=TYPE`: number, category, date or text; repeatable")
 		f.StringArrayVar(&o.Missing, "missing", nil, "`TEXT` that marks a missing value; repeatable")
 		f.StringVar(&o.Decimal, "decimal", "", "the decimal `MARK` in 1,234: point or comma")
 		f.StringVar(&o.DateOrder, "date-order", "", "the `ORDER` in 01/02/03: dmy, mdy or ymd")
@@ -81,17 +81,19 @@ func (a *app) openTable(ctx context.Context, options open.Options, names ...stri
 	if err := options.Check(); err != nil {
 		return nil, usageError{err}
 	}
-	if slices.Contains(names, "-") && term.IsTerminal(int(os.Stdin.Fd())) {
-		a.note("reading the table from the keyboard; end it with Ctrl-D")
-	}
-	if slices.Contains(names, "-") {
-		options.Stdin = stdinUntilDone(ctx)
+	if copied, ok := options.Stdin.(*io.SectionReader); ok {
+		options.Stdin = io.NewSectionReader(copied, 0, copied.Size())
+	} else if slices.Contains(names, "-") {
+		options.Stdin = a.stdin(ctx)
 	}
 	return interruptible(ctx, func() (*table.Reader, error) { return open.Stream(options, names...) })
 }
 
-// stdinUntilDone is standard input, whose reads fail once ctx ends instead of waiting for more.
-func stdinUntilDone(ctx context.Context) io.Reader {
+// stdin is standard input, whose reads fail once ctx ends instead of waiting for more.
+func (a *app) stdin(ctx context.Context) io.Reader {
+	if term.IsTerminal(int(os.Stdin.Fd())) {
+		a.note("reading the table from the keyboard; end it with Ctrl-D")
+	}
 	r, w := io.Pipe()
 	context.AfterFunc(ctx, func() { w.CloseWithError(ctx.Err()) })
 	go func() {

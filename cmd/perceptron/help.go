@@ -25,22 +25,15 @@ func addPersistentFlags(cmd *cobra.Command, title string, define func(*pflag.Fla
 }
 
 func addGroup(flags *pflag.FlagSet, title string, define func(*pflag.FlagSet)) {
-	group := unsortedFlags()
+	group := pflag.NewFlagSet(title, pflag.ContinueOnError)
+	group.SortFlags, flags.SortFlags = false, false
 	define(group)
-	flags.SortFlags = false
 	group.VisitAll(func(flag *pflag.Flag) {
 		_ = group.SetAnnotation(flag.Name, groupAnnotation, []string{title}) // the flag exists
 		flags.AddFlag(flag)
 	})
 }
 
-func unsortedFlags() *pflag.FlagSet {
-	flags := pflag.NewFlagSet("", pflag.ContinueOnError)
-	flags.SortFlags = false
-	return flags
-}
-
-// help prints our own text, and so needs no cleaning.
 func (a *app) help(cmd *cobra.Command, _ []string) {
 	a.printLines(cmp.Or(cmd.Long, cmd.Short+"."))
 	a.helpSection("Usage", usageLines(cmd))
@@ -50,7 +43,8 @@ func (a *app) help(cmd *cobra.Command, _ []string) {
 	}
 	titles, groups := flagGroups(cmd)
 	for _, title := range titles {
-		a.helpSection(title, groups[title].FlagUsagesWrapped(a.out.Width()))
+		a.out.Printf("\n%s\n", console.Bold(title+":"))
+		a.out.Definitions(groups[title])
 	}
 	if !cmd.HasParent() {
 		a.out.Printf("\nRun \"perceptron COMMAND --help\" for a command's flags and examples.\n")
@@ -83,19 +77,36 @@ func (a *app) helpCommands(cmd *cobra.Command, group *cobra.Group) {
 }
 
 // flagGroups returns the titles in the order of their first flags.
-func flagGroups(cmd *cobra.Command) (titles []string, groups map[string]*pflag.FlagSet) {
-	groups = make(map[string]*pflag.FlagSet)
+func flagGroups(cmd *cobra.Command) (titles []string, groups map[string][][2]string) {
+	groups = make(map[string][][2]string)
 	cmd.Flags().VisitAll(func(flag *pflag.Flag) {
 		title := "Flags"
 		if annotation := flag.Annotations[groupAnnotation]; annotation != nil {
 			title = annotation[0]
 		}
-		if !slices.Contains(titles, title) {
-			titles, groups[title] = append(titles, title), unsortedFlags()
+		if groups[title] == nil {
+			titles = append(titles, title)
 		}
-		groups[title].AddFlag(flag)
+		groups[title] = append(groups[title], defineFlag(flag))
 	})
 	return titles, groups
+}
+
+// defineFlag takes the name of the flag's value from the back quotes in its usage, as pflag does.
+// A usage that starts with that name and a colon is printed without them.
+func defineFlag(flag *pflag.Flag) [2]string {
+	value, usage := pflag.UnquoteUsage(flag)
+	term := "    --" + flag.Name
+	if flag.Shorthand != "" {
+		term = "-" + flag.Shorthand + ", --" + flag.Name
+	}
+	if flag.NoOptDefVal == "" {
+		term += " " + value
+	}
+	if !slices.Contains([]string{"", "0", "0s", "false", "[]", "-"}, flag.DefValue) {
+		usage += " (default: " + flag.DefValue + ")"
+	}
+	return [2]string{term, strings.TrimPrefix(usage, value+": ")}
 }
 
 func (a *app) helpSection(title, text string) {

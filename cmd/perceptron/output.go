@@ -43,6 +43,9 @@ func checkOutput(path string, inputs ...string) error {
 // isAmong looks through links, patterns, folders and a redirected standard input.
 func isAmong(file fs.FileInfo, inputs []string) bool {
 	for _, input := range inputs {
+		if input == "" {
+			continue
+		}
 		if stdin, err := os.Stdin.Stat(); input == "-" && err == nil && os.SameFile(file, stdin) {
 			return true
 		}

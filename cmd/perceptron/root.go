@@ -28,9 +28,9 @@ func (a *app) rootCommand() *cobra.Command {
 		PersistentPreRunE: func(*cobra.Command, []string) error { return a.applyGlobalFlags() },
 	}
 	cobra.EnableCommandSorting = false
-	addCommands(root, "Learn", a.trainCommand())
+	addCommands(root, "Learn", a.demoCommand(), a.trainCommand(), a.cvCommand(), a.tuneCommand())
 	addCommands(root, "Use a model", a.predictCommand(), a.evaluateCommand())
-	addCommands(root, "Understand")
+	addCommands(root, "Understand", a.inspectCommand(), a.separableCommand())
 
 	addPersistentFlags(root, "Every command", func(f *pflag.FlagSet) {
 		f.BoolVar(&a.json, "json", false, "print the result as JSON")

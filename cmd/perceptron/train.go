@@ -27,7 +27,9 @@ standard input. The columns' types and the task are worked out, and shown.`,
 		Example: `  perceptron train churn.csv --target churned
   perceptron train houses.xlsx --target price --test 0.2 -o houses.safetensors
   perceptron train fraud.parquet --target fraud --metric f1 --group customer
-  perceptron train sales.csv --target units --time date --time-limit 30s`,
+  perceptron train sales.csv --target units --time date --time-limit 30s
+  perceptron train and.csv --target y --model perceptron --trace
+  perceptron train clicks.libsvm --model averaged`,
 		Args: arguments("DATA..."),
 		RunE: func(cmd *cobra.Command, args []string) error { return a.train(cmd.Context(), &s, args, output) },
 	}
@@ -38,6 +40,7 @@ standard input. The columns' types and the task are worked out, and shown.`,
 	})
 	s.addOtherFlags(cmd)
 	s.addHoldOutFlags(cmd)
+	s.addTrainOnlyFlags(cmd)
 	return cmd
 }
 
@@ -56,14 +59,18 @@ func (a *app) train(ctx context.Context, s *settings, names []string, output str
 	if err := checkModelOutput(output, s.inputs(names)); err != nil {
 		return err
 	}
-	t, err := a.readForTraining(ctx, s, names)
+	train, done, err := a.prepareTraining(ctx, s, names)
+	defer done()
 	if err != nil {
 		return err
 	}
 	start := time.Now()
 	watcher := a.watch(&s.config, "Training")
-	model, err := perceptron.Train(ctx, t, s.config)
+	model, err := train(ctx, s.config)
 	watcher.stop()
+	if !a.json {
+		a.showTrace(s.steps, modelName(s.config))
+	}
 	if err != nil {
 		return keepInterrupted(model, output, err)
 	}
@@ -73,8 +80,13 @@ func (a *app) train(ctx context.Context, s *settings, names []string, output str
 	}
 	training := model.Training()
 	watcher.noteRest(training.Notes)
-	return a.result(newTrainingJSON(model, output), func() {
+	result := newTrainingJSON(model, output)
+	result.Trace = s.steps
+	return a.result(result, func() {
 		a.showTraining(training, elapsed)
+		for _, target := range model.Targets() {
+			a.showThreshold(target)
+		}
 		if s.config.TimeLimit > 0 {
 			a.out.Sayf("In place of the time limit, --members %d --epochs %d trains this model again.",
 				training.Settings.Members, training.Settings.Epochs)

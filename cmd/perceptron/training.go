@@ -17,8 +17,9 @@ type trainingJSON struct {
 	Targets []perceptron.Target `json:"targets"`
 	Columns []perceptron.Column `json:"columns"`
 	perceptron.Training
-	Validation map[string]any `json:"validation,omitzero"`
-	Test       map[string]any `json:"test,omitzero"`
+	Validation map[string]any    `json:"validation,omitzero"`
+	Test       map[string]any    `json:"test,omitzero"`
+	Trace      []perceptron.Step `json:"trace,omitzero"`
 }
 
 func newTrainingJSON(model *perceptron.Model, path string) trainingJSON {
@@ -35,12 +36,17 @@ func newTrainingJSON(model *perceptron.Model, path string) trainingJSON {
 
 func (a *app) showTraining(t perceptron.Training, elapsed time.Duration) {
 	a.out.Sayf("Trained %s in %s: %s.", describeModel(t), console.Duration(elapsed), describeStop(t))
+	a.showRule(t)
 	a.showHeldOut(t)
 	a.out.Printf("\n")
 }
 
 func describeModel(t perceptron.Training) string {
 	s := t.Settings
+	if inFamily(s.Model) {
+		return describeFamily(s)
+	}
+	s.Members = max(s.Members, 1)
 	if len(s.Hidden) == 0 {
 		return console.Counted(s.Members, "network") + " without hidden layers"
 	}
@@ -52,6 +58,8 @@ func describeStop(t perceptron.Training) string {
 	switch t.StopReason {
 	case "max_epochs":
 		return epochs
+	case "cycle":
+		return "stopped after " + epochs + ", in a cycle"
 	case "no_improvement":
 		return "stopped after " + epochs + ", since validation no longer improved"
 	}

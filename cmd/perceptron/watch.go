@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"slices"
+	"strconv"
 
 	"github.com/perceptron/perceptron"
 	"github.com/perceptron/perceptron/internal/console"
@@ -12,14 +13,15 @@ import (
 type watcher struct {
 	app   *app
 	label string
+	rule  bool // its loss is a share of mistakes
 	bar   *console.Bar
-	noted []perceptron.Note
+	noted map[perceptron.Note]bool
 }
 
 // watch sets the callbacks of config. Call stop when the training ends.
 func (a *app) watch(config *perceptron.Config, label string) *watcher {
-	w := &watcher{app: a, label: label, bar: a.log.Bar(label)}
-	config.Start = w.start
+	w := &watcher{app: a, label: label, bar: a.log.Bar(label), noted: make(map[perceptron.Note]bool)}
+	config.Start, w.rule = w.start, inFamily(modelName(*config))
 	if a.log.Width() > 0 {
 		config.Progress = w.progress
 	}
@@ -33,7 +35,7 @@ func (w *watcher) start(setup perceptron.Setup) {
 	showColumns(log, setup.Columns, mostColumnsShown)
 	log.Printf("\n")
 	for _, target := range setup.Targets {
-		log.Sayf("Learning %s from %s: %s.", console.Bold(target.Name), console.Counted(setup.Rows, "row"), describeTask(target))
+		log.Sayf("Learning %s: %s.", console.Bold(target.Name), describeTask(target))
 	}
 	w.noteRest(setup.Notes)
 	w.bar = log.Bar(w.label)
@@ -41,7 +43,9 @@ func (w *watcher) start(setup perceptron.Setup) {
 
 func (w *watcher) progress(p perceptron.Progress) {
 	state := fmt.Sprintf("epoch %d/%d", min(p.Epoch+1, p.Epochs), p.Epochs)
-	if p.ValidationLoss != 0 {
+	if w.rule {
+		state += ", test-then-train error " + console.Percent(p.TrainingLoss)
+	} else if p.ValidationLoss != 0 {
 		state += fmt.Sprintf(", loss %.4f", p.ValidationLoss)
 	} else if p.TrainingLoss != 0 {
 		state += fmt.Sprintf(", loss %.4f", p.TrainingLoss)
@@ -53,20 +57,35 @@ func (w *watcher) stop() { w.bar.Close() }
 
 // noteRest prints the notes that it has not printed yet.
 func (w *watcher) noteRest(notes []perceptron.Note) {
-	for _, note := range notes {
-		if !slices.Contains(w.noted, note) {
-			w.noted = append(w.noted, note)
-			w.app.showNotes(note)
-		}
+	rest := slices.DeleteFunc(slices.Clone(notes), func(note perceptron.Note) bool { return w.noted[note] })
+	for _, note := range rest {
+		w.noted[note] = true
 	}
+	w.app.showNotes(rest...)
 }
 
+// showNotes says once what holds for several columns alike.
 func (a *app) showNotes(notes ...perceptron.Note) {
+	var kinds []perceptron.Note
+	columns := make(map[perceptron.Note][]string)
 	for _, note := range notes {
-		if note.Warning {
-			a.warn(note.String())
+		kind := note
+		if kind.Column = ""; columns[kind] == nil {
+			kinds = append(kinds, kind)
+		}
+		columns[kind] = append(columns[kind], strconv.Quote(note.Column))
+	}
+	for _, kind := range kinds {
+		text := kind.String()
+		if names := columns[kind]; len(names) > 1 {
+			text = "columns " + console.List(names, 10) + ": " + text
+		} else if names[0] != `""` {
+			text = "column " + names[0] + ": " + text
+		}
+		if kind.Warning {
+			a.warn(text)
 		} else {
-			a.note(note.String())
+			a.note(text)
 		}
 	}
 }

@@ -2,11 +2,16 @@
 package commandline
 
 import (
+	"encoding/json"
 	"fmt"
+	"maps"
 	"reflect"
 	"runtime"
+	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/perceptron/perceptron"
 )
 
 // FlagName returns the flag for a Go field: learning-rate for LearningRate.
@@ -48,6 +53,13 @@ func Flags(settings any) (flags []string) {
 			}
 		case []int:
 			flags = append(flags, "--"+name+" "+Widths(value))
+		case map[string]float64:
+			for _, key := range slices.Sorted(maps.Keys(value)) {
+				flags = append(flags, "--"+name+" "+Quote(fmt.Sprint(key, "=", value[key])))
+			}
+		case []perceptron.Layer:
+			text, _ := json.Marshal(map[string]any{"layers": value}) // they were read from JSON
+			flags = append(flags, "--"+name+" "+Quote(string(text)))
 		default:
 			flags = append(flags, "--"+name+" "+Quote(fmt.Sprint(value)))
 		}

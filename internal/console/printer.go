@@ -43,26 +43,38 @@ func (p *Printer) Printf(format string, args ...any) { p.write(p.sprintf(format,
 
 // Sayf is Printf for a sentence: it ends the line, and breaks it between words to fit a terminal.
 func (p *Printer) Sayf(format string, args ...any) {
-	p.write(p.wrap(p.sprintf(format, args...), "") + "\n")
+	p.write(wrap(p.sprintf(format, args...), p.width, 0, 0) + "\n")
 }
 
 // Labelled prints "label: text", and indents what does not fit a terminal's line.
 func (p *Printer) Labelled(label Styled, text string) {
-	p.write(p.wrap(p.sprintf("%s %s", label, text), "  ") + "\n")
+	p.write(wrap(p.sprintf("%s %s", label, text), p.width, 0, 2) + "\n")
 }
 
-func (p *Printer) wrap(text, indent string) string {
-	if p.width == 0 {
+// Definitions prints terms, each with its meaning beside it.
+func (p *Printer) Definitions(list [][2]string) {
+	widest := 0
+	for _, item := range list {
+		widest = max(widest, len(item[0]))
+	}
+	for _, item := range list {
+		term := p.sprintf("  %-*s  ", widest, item[0])
+		p.write(term + wrap(Clean(item[1]), p.width, len(term), len(term)) + "\n")
+	}
+}
+
+// wrap breaks text, which starts after used cells of its line, into lines of at most limit cells, unless that is 0.
+func wrap(text string, limit, used, indent int) string {
+	if limit == 0 {
 		return text
 	}
 	var wrapped strings.Builder
-	used := 0
 	// ansi.Wordwrap would also break at hyphens, and so inside flags.
 	for i, word := range strings.Split(text, " ") {
 		width := ansi.StringWidth(word)
-		if i > 0 && used+1+width > p.width {
-			wrapped.WriteString("\n" + indent)
-			used = len(indent)
+		if i > 0 && used+1+width > limit {
+			wrapped.WriteString("\n" + strings.Repeat(" ", indent))
+			used = indent
 		} else if i > 0 {
 			wrapped.WriteByte(' ')
 			used++
