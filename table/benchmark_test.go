@@ -29,7 +29,7 @@ func benchmarkRead(b *testing.B, text string, cells int) {
 	b.SetBytes(int64(len(text)))
 	for b.Loop() {
 		var err error
-		if table, err = readSource(Source{Text: strings.NewReader(text), Size: int64(len(text))}, Options{}); err != nil {
+		if table, err = Read(strings.NewReader(text), Options{}); err != nil {
 			b.Fatal(err)
 		}
 	}

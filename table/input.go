@@ -94,7 +94,11 @@ func (in *input) open(source Source, opts *Options, known []Field) error {
 	if source.Text == nil {
 		return in.openRows(source, opts, known)
 	}
-	text := &lineReader{in: in, r: opts.decode(bufio.NewReaderSize(source.Text, 64<<10)), line: 1}
+	buffer := 64 << 10
+	if source.Size > 0 && source.Size < 4<<10 {
+		buffer = 4 << 10
+	}
+	text := &lineReader{in: in, r: opts.decode(bufio.NewReaderSize(source.Text, buffer)), line: 1}
 	if err := text.fill(blockBytes); err != nil {
 		return err
 	}

@@ -88,7 +88,7 @@ func (t *jsonText) Read(p []byte) (int, error) {
 	for t.err == nil && len(t.ahead) <= t.given+lookahead {
 		var n int
 		if len(t.ahead) == cap(t.ahead) {
-			t.ahead = slices.Grow(t.ahead, blockBytes)
+			t.ahead = slices.Grow(t.ahead, min(1<<10+len(t.ahead)+int(min(t.offset, blockBytes)), blockBytes))
 		}
 		n, t.err = t.r.Read(t.ahead[len(t.ahead):cap(t.ahead)])
 		t.ahead = t.ahead[:len(t.ahead)+n]

@@ -36,10 +36,12 @@ type piece struct {
 
 // fill reads until there are size bytes ahead or the text ends.
 func (l *lineReader) fill(size int) error {
-	l.ahead = slices.Grow(l.ahead, max(0, size-len(l.ahead))+1)
 	for len(l.ahead) < size && !l.eof {
 		start := len(l.ahead)
-		n, err := l.r.Read(l.ahead[start:size])
+		if start == cap(l.ahead) {
+			l.ahead = slices.Grow(l.ahead, min(size-start+footerBytes, max(3*start, 1<<10)))
+		}
+		n, err := l.r.Read(l.ahead[start:min(size, cap(l.ahead))])
 		l.ahead = l.ahead[:start+l.unifyLineEnds(l.ahead[start:start+n])]
 		if err == io.EOF {
 			if l.eof = true; len(l.ahead) > 0 && l.ahead[len(l.ahead)-1] != '\n' {

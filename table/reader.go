@@ -3,6 +3,7 @@ package table
 import (
 	"errors"
 	"io"
+	"io/fs"
 	"math"
 	"slices"
 )
@@ -29,7 +30,19 @@ type Reader struct {
 
 // Read reads a whole table. It takes each column's type from all of its cells.
 func Read(r io.Reader, opts Options) (*Table, error) {
-	return readSource(Source{Name: opts.Name, Text: r}, opts)
+	return readSource(Source{Name: opts.Name, Text: r, Size: sizeOf(r)}, opts)
+}
+
+func sizeOf(r io.Reader) int64 {
+	switch r := r.(type) {
+	case interface{ Len() int }:
+		return int64(r.Len())
+	case fs.File:
+		if info, err := r.Stat(); err == nil {
+			return info.Size()
+		}
+	}
+	return 0
 }
 
 func readSource(source Source, opts Options) (*Table, error) {
@@ -42,7 +55,7 @@ func readSource(source Source, opts Options) (*Table, error) {
 
 // NewReader reads the start of r, and finds its format and its columns.
 func NewReader(r io.Reader, opts Options) (*Reader, error) {
-	return Join(opts, func() (Source, error) { return Source{Name: opts.Name, Text: r}, nil })
+	return Join(opts, func() (Source, error) { return Source{Name: opts.Name, Text: r, Size: sizeOf(r)}, nil })
 }
 
 // Join reads several sources as one table, matching their columns by name. It opens each only when it comes to it.

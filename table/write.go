@@ -48,7 +48,7 @@ type textWriter struct {
 }
 
 func newTextWriter(w io.Writer, format textFormat) *textWriter {
-	return &textWriter{out: bufio.NewWriterSize(w, 64<<10), format: format}
+	return &textWriter{out: bufio.NewWriterSize(w, 32<<10), format: format}
 }
 
 func (w *textWriter) Write(t *Table) error {
