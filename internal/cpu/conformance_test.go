@@ -27,7 +27,8 @@ func newSubject(t testing.TB, c graphtest.Case, options Options) subject {
 	s := subject{graph: g, loss: c.Build(g)}
 	s.feeds = graphtest.Feeds(g, options.MaxRows, 1)
 	var err error
-	optimizer := graph.Optimizer{Method: graph.AdamW, Memory: 0.95, Averaging: 0.9}
+	optimizer := graph.Optimizer{Method: graph.Shampoo, Memory: 0.95, Averaging: 0.9}
+	optimizer.Tuning = map[string]graph.Tuning{"first.weight": {Whiten: true}, "second.weight": {Whiten: true, Decay: 0.1}}
 	if s.Trainer, err = NewTrainer(g, s.loss, g.NewWeights(), optimizer, options); err != nil {
 		t.Fatal(err)
 	}

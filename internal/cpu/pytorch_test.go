@@ -29,7 +29,7 @@ func TestTenStepsAgreeWithPyTorch(t *testing.T) {
 		t.Fatal(err)
 	}
 	for _, tier := range kernel.Supported() {
-		for _, method := range graph.Methods {
+		for _, method := range []graph.Method{graph.SGD, graph.Nesterov, graph.Adam, graph.AdamW} {
 			t.Run(tier.Name+"/"+string(method), func(t *testing.T) {
 				var g graph.Graph
 				loss, feeds := pytorchNetwork(&g), map[graph.Value][]float64{}

@@ -65,14 +65,19 @@ func narrowColumns(p *kernel.Product, s share) {
 	}
 }
 
-// sumRows is a product with a row of ones.
 func (m *Machine) sumRows(in instruction) step {
-	sum, x, one := m.operand(in.out), m.operand(in.inputs[0]), []float32{1}
+	sum, x := m.operand(in.out), m.operand(in.inputs[0])
 	return step{cost: x.size(1) * streamCost, run: func(core *kernel.Core, s share) {
 		if from, to := s.of(x.width, kernel.PadToLine(1)); from < to {
-			rows := x.matrix(m.rows).ColumnRange(from, to)
-			ones := kernel.Matrix{Data: one, Rows: rows.Rows, Columns: 1}
-			core.Multiply(&kernel.Product{C: sum.matrix(0).ColumnRange(from, to), A: ones, TransposeA: true, B: rows})
+			addUpRows(core, sum.matrix(0).ColumnRange(from, to), x.matrix(m.rows).ColumnRange(from, to))
 		}
 	}}
+}
+
+var one = []float32{1}
+
+// addUpRows is a product with a row of ones.
+func addUpRows(core *kernel.Core, sum, rows kernel.Matrix) {
+	ones := kernel.Matrix{Data: one, Rows: rows.Rows, Columns: 1}
+	core.Multiply(&kernel.Product{C: sum, A: ones, TransposeA: true, B: rows})
 }

@@ -22,17 +22,20 @@ type Trainer struct {
 	loss      []float32
 	update    step
 	move      func(*kernel.Core, kernel.Moving, *kernel.Step)
+	benches   []workbench // one for each core
+	updates   int
 	// What is left of the zeros from which the moments and the average started.
 	firstBias, secondBias, averageBias float64
 }
 
 // group is one parameter under the optimiser.
 type group struct {
-	moving kernel.Moving
-	tuning graph.Tuning
-	step   kernel.Step
-	width  int
-	used   *usedRows // nil unless the gradient is row-sparse
+	moving   kernel.Moving
+	tuning   graph.Tuning
+	step     kernel.Step
+	width    int
+	used     *usedRows // nil unless the gradient is row-sparse
+	whitener *whitener // nil unless Shampoo moves it
 }
 
 // NewTrainer adds the gradients of a scalar loss to the graph, and returns a trainer that changes
@@ -49,18 +52,28 @@ func NewTrainer(g *graph.Graph, loss graph.Value, weights []float32, optimizer g
 	t := &Trainer{optimizer: optimizer, move: (*kernel.Core).SGD, firstBias: 1, secondBias: 1, averageBias: 1}
 	t.allocate(weights)
 	t.Machine = program.newMachine(weights, t.all.Gradients)
-	t.loss, t.update.run = t.Values(loss), t.updateShare
+	t.loss, t.update.run, t.benches = t.Values(loss), t.updateShare, make([]workbench, len(t.cores))
 	for i, p := range g.Parameters() {
 		if gradients[i] == graph.None {
 			continue
 		}
-		moving, used := t.all.Range(p.Offset, p.Offset+p.Shape.Size(0)), t.used[gradients[i]]
-		t.groups = append(t.groups, group{moving: moving, tuning: optimizer.Tuning[p.Name], width: p.Shape.Width(), used: used})
-		if used == nil {
-			t.update.cost += len(moving.Weights) * updateCost
-		}
+		t.addGroup(p, t.used[gradients[i]])
 	}
 	return t, nil
+}
+
+func (t *Trainer) addGroup(p graph.Parameter, used *usedRows) {
+	size, side := p.Shape.Size(0), min(p.Shape.Height(0), p.Shape.Width())
+	g := group{moving: t.all.Range(p.Offset, p.Offset+size), tuning: t.optimizer.Tuning[p.Name], width: p.Shape.Width(), used: used}
+	switch {
+	case used != nil:
+	case t.optimizer.Method == graph.Shampoo && g.tuning.Whiten && side <= widestWhitened:
+		g.whitener = newWhitener(p.Shape.Height(0), g.width)
+		t.update.cost += size * (updateCost + side)
+	default:
+		t.update.cost += size * updateCost
+	}
+	t.groups = append(t.groups, g)
 }
 
 // ownGradients returns a computed value for each parameter, never the same one for two.
@@ -83,7 +96,7 @@ func (t *Trainer) allocate(weights []float32) {
 		return kernel.Aligned(skew + len(weights))[skew:]
 	}
 	t.all = kernel.Moving{Weights: weights, Gradients: skewed(), First: skewed()}
-	if t.optimizer.Method == graph.Adam || t.optimizer.Method == graph.AdamW {
+	if t.optimizer.Method != graph.SGD && t.optimizer.Method != graph.Nesterov {
 		t.all.Second, t.move = skewed(), (*kernel.Core).Adam
 	}
 	if t.optimizer.Averaging > 0 {
@@ -115,6 +128,7 @@ func (t *Trainer) Average() []float32 {
 // Update changes the weights by the last gradient.
 func (t *Trainer) Update(rate, momentum float64) {
 	defer kernel.FlushDenormals().Restore()
+	t.updates++
 	t.firstBias = fade(t.firstBias, momentum)
 	t.secondBias = fade(t.secondBias, t.optimizer.Memory)
 	t.averageBias = fade(t.averageBias, t.optimizer.Averaging)
@@ -132,7 +146,10 @@ func (t *Trainer) Update(rate, momentum float64) {
 		boosted := rate * cmp.Or(g.tuning.Boost, 1)
 		g.step = common
 		g.step.Rate = float32(boosted * correction)
-		if t.optimizer.Method == graph.AdamW {
+		if g.whitener != nil {
+			g.step.Rate = float32(boosted)
+		}
+		if t.optimizer.Method == graph.AdamW || t.optimizer.Method == graph.Shampoo {
 			g.step.Keep = float32(1 - boosted*g.tuning.Decay)
 		} else {
 			g.step.Penalty = float32(g.tuning.Decay)
@@ -153,16 +170,22 @@ func fade(bias, factor float64) float64 {
 }
 
 // updateShare takes the same rows of each matrix as the share that computed their gradient.
+// Whitened matrices are dealt out whole.
 func (t *Trainer) updateShare(core *kernel.Core, s share) {
+	whitened := 0
 	for i := range t.groups {
-		g := &t.groups[i]
-		if g.used == nil {
+		switch g := &t.groups[i]; {
+		case g.whitener != nil:
+			if whitened++; whitened%s.parts == s.part {
+				g.whitener.move(core, &t.benches[s.part], g.moving, &g.step, t.updates)
+			}
+		case g.used != nil:
+			from, to := s.of(len(g.used.list), 1)
+			for _, row := range g.used.list[from:to] {
+				t.move(core, g.moving.Range(int(row)*g.width, int(row+1)*g.width), &g.step)
+			}
+		default:
 			t.move(core, g.moving.Range(s.of(len(g.moving.Weights), g.width)), &g.step)
-			continue
-		}
-		from, to := s.of(len(g.used.list), 1)
-		for _, row := range g.used.list[from:to] {
-			t.move(core, g.moving.Range(int(row)*g.width, int(row+1)*g.width), &g.step)
 		}
 	}
 }
