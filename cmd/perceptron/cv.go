@@ -127,5 +127,5 @@ func spreadCell(spreads map[string]perceptron.Spread, name string) string {
 	if !ok {
 		return ""
 	}
-	return formatMetric(name, spread.Mean) + " ± " + formatMetric(name, spread.Deviation)
+	return console.Metric(name, spread.Mean) + " ± " + console.Metric(name, spread.Deviation)
 }

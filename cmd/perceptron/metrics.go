@@ -3,33 +3,15 @@ package main
 import (
 	"maps"
 	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/perceptron/perceptron"
 	"github.com/perceptron/perceptron/internal/console"
 )
 
-// shareMetrics are shown as percentages.
-var shareMetrics = []string{"error_rate", "accuracy", "balanced_accuracy", "exact_match", "precision", "recall", "coverage"}
-
-// unitMetrics have no unit and lie near 1 or below, so that fixed decimals line them up.
-var unitMetrics = []string{"log_loss", "auc", "f1", "calibration_error", "r2"}
-
-func formatMetric(name string, value float64) string {
-	switch {
-	case slices.Contains(shareMetrics, name):
-		return console.Percent(value)
-	case slices.Contains(unitMetrics, name) && value > -1000 && value < 1000:
-		return strings.Replace(strconv.FormatFloat(value, 'f', 4, 64), "-0.0000", "0.0000", 1)
-	}
-	return console.Number(value)
-}
-
 // metricCell is empty for a metric that values lacks.
 func metricCell(values map[string]float64, name string) string {
 	if value, ok := values[name]; ok {
-		return formatMetric(name, value)
+		return console.Metric(name, value)
 	}
 	return ""
 }

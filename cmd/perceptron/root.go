@@ -30,7 +30,7 @@ func (a *app) rootCommand() *cobra.Command {
 	cobra.EnableCommandSorting = false
 	addCommands(root, "Learn", a.demoCommand(), a.trainCommand(), a.cvCommand(), a.tuneCommand())
 	addCommands(root, "Use a model", a.predictCommand(), a.evaluateCommand())
-	addCommands(root, "Understand", a.inspectCommand(), a.separableCommand())
+	addCommands(root, "Understand", a.inspectCommand(), a.explainCommand(), a.separableCommand())
 
 	addPersistentFlags(root, "Every command", func(f *pflag.FlagSet) {
 		f.BoolVar(&a.json, "json", false, "print the result as JSON")

@@ -123,7 +123,7 @@ func (a *app) showTrials(tuning *perceptron.Tuning, given perceptron.Config, ela
 			if change == changes(given, tuning.Best) {
 				mark = "won"
 			}
-			list.Add(strconv.Itoa(trial.Number), formatMetric(tuning.Metric, trial.Score), mark, change)
+			list.Add(strconv.Itoa(trial.Number), console.Metric(tuning.Metric, trial.Score), mark, change)
 		}
 	}
 	a.out.Sayf("Ran %s in %s, and dropped %s early.", console.Counted(len(tuning.Trials), "trial"),
