@@ -2,6 +2,7 @@ package table
 
 import (
 	"errors"
+	"fmt"
 	"io"
 	"io/fs"
 	"math"
@@ -130,13 +131,22 @@ func (r *Reader) openNext() error {
 		return err
 	}
 	r.input = &input{file: &file{name: cleanName(source.Name), unit: "line"}, close: source.Close, left: source.Size}
-	if err := r.input.open(source, &r.opts, r.fields()); err != nil {
-		return err
+	err = r.input.open(source, &r.opts, r.fields())
+	if err == nil {
+		err = r.admit(source.Notes)
 	}
+	if err != nil && len(source.Notes) > 0 {
+		return fmt.Errorf("%w (%s)", err, source.Notes[0]) // such as that a workbook has other sheets
+	}
+	return err
+}
+
+// admit adds the input that was just opened to the table.
+func (r *Reader) admit(notes []string) error {
 	if r.inputs++; r.first == nil {
 		r.first = r.input
 	}
-	r.notes = withNotes(r.notes, abridged(source.Notes, "note")...)
+	r.notes = withNotes(r.notes, abridged(notes, "note")...)
 	if r.inputs == 1 {
 		r.notes = append(r.notes, r.input.notes...)
 	}

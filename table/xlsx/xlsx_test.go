@@ -105,6 +105,18 @@ func TestSheets(t *testing.T) {
 	}
 }
 
+func TestAMissingColumnPointsToOtherSheets(t *testing.T) {
+	book := excelize.NewFile()
+	must(0, book.SetCellValue("Sheet1", "A1", "Cover"))
+	must(book.NewSheet("Data"))
+	file := saved(book)
+	opts := table.Options{Fields: []table.Field{{Name: "x", Type: table.Number}}}
+	_, err := table.Join(opts, func() (table.Source, error) { return Source(bytes.NewReader(file), int64(len(file)), "") })
+	if err == nil || !strings.Contains(err.Error(), `--sheet chooses another: "Data"`) {
+		t.Error(err)
+	}
+}
+
 func TestAHugeWorkbookIsRefusedUnread(t *testing.T) {
 	for _, size := range []uint64{alwaysTaken + 1, 1 << 63} {
 		var file bytes.Buffer
