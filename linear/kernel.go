@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"sync"
 )
 
 // A Kernel makes the score Σ αᵢ·k(xᵢ, x) + b, over the rows xᵢ that caused updates: the support vectors. They are part
@@ -15,8 +14,8 @@ type Kernel struct {
 	Degree int `json:"degree"`
 	// Gamma is γ. 0 means 1 for a polynomial, and otherwise 1 over the number of values in the first row.
 	Gamma float64 `json:"gamma"`
-	// Budget is the most support vectors; 0 means 1,000. To make room, the one that matters least is projected onto
-	// the one most like it.
+	// Budget is the most support vectors; 0 means 1,000. Once there are that many, a row's update is projected onto
+	// the one that is most like it.
 	Budget int `json:"budget"`
 }
 
@@ -40,28 +39,23 @@ func (k Kernel) resolved(outputs int) (*Kernel, error) {
 type supports struct {
 	Kernel
 	vectors []Vector
+	squares []float64 // of their lengths
 }
 
-// listed returns x with explicit, rising indices.
+func (s *supports) add(x Vector) {
+	s.vectors, s.squares = append(s.vectors, x), append(s.squares, dot(x.Values, x.Values))
+}
+
+// listed returns a copy of x with explicit, rising indices.
 func listed(x Vector) Vector {
 	if !x.dense() {
-		return x.ordered()
+		return x.ordered().clone()
 	}
-	if n := len(x.Values); n <= len(counting()) {
-		return Vector{Indices: counting()[:n], Values: x.Values}
+	var out Vector
+	for j, v := range x.Values {
+		out.push(j, v)
 	}
-	return Vector{Indices: upTo(len(x.Values)), Values: x.Values}
-}
-
-// counting spares most dense rows an allocation.
-var counting = sync.OnceValue(func() []int32 { return upTo(4096) })
-
-func upTo(n int) []int32 {
-	indices := make([]int32, n)
-	for i := range indices {
-		indices[i] = int32(i)
-	}
-	return indices
+	return out
 }
 
 func (k *Kernel) chooseGamma(first Vector) {
@@ -72,11 +66,7 @@ func (k *Kernel) chooseGamma(first Vector) {
 	}
 }
 
-func (k *Kernel) between(a, b Vector) float64 {
-	product, distance := compare(a, b)
-	if k.Degree == 0 {
-		return math.Exp(-k.Gamma * distance)
-	}
+func (k *Kernel) polynomial(product float64) float64 {
 	base, power := float64(k.Gamma*product)+1, 1.0
 	for range k.Degree {
 		power *= base
@@ -84,81 +74,77 @@ func (k *Kernel) between(a, b Vector) float64 {
 	return power
 }
 
-// compare returns a·b and ‖a − b‖², the second from differences, since expanding it cancels far from the origin.
-func compare(a, b Vector) (product, distance float64) {
-	if n := len(a.Values); n > 0 && n == len(b.Values) && int(a.Indices[n-1]) == n-1 && int(b.Indices[n-1]) == n-1 {
-		for i, p := range a.Values {
-			q := b.Values[i]
-			product += float64(p * q)
-			distance += float64((p - q) * (p - q))
-		}
-		return product, distance
+// own returns k(x, x), given ‖x‖².
+func (k *Kernel) own(square float64) float64 {
+	if k.Degree == 0 {
+		return 1
 	}
+	return k.polynomial(square)
+}
+
+// evaluate sets dst to each support vector's kernel with an ordered x, which is also given in full.
+func (s *supports) evaluate(dst []float64, x Vector, full []float64) {
+	square := dot(x.Values, x.Values)
+	for i, v := range s.vectors {
+		product := sparseDot(full, v.Indices, v.Values)
+		if s.Degree > 0 {
+			dst[i] = s.polynomial(product)
+			continue
+		}
+		distance := square + s.squares[i] - 2*product
+		if !(distance > 1e-4*square) { // too much has cancelled, as it does far from the origin
+			distance = squaredDistance(v, x)
+		}
+		dst[i] = math.Exp(-s.Gamma * distance)
+	}
+}
+
+// squaredDistance takes ordered vectors.
+func squaredDistance(a, b Vector) (sum float64) {
 	for i, j := 0, 0; i < len(a.Values) || j < len(b.Values); {
-		inA := j == len(b.Values) || i < len(a.Values) && a.Indices[i] <= b.Indices[j]
-		inB := i == len(a.Values) || j < len(b.Values) && b.Indices[j] <= a.Indices[i]
-		var p, q float64
+		inA := j == len(b.Values) || i < len(a.Values) && a.feature(i) <= b.feature(j)
+		inB := i == len(a.Values) || j < len(b.Values) && b.feature(j) <= a.feature(i)
+		var difference float64
 		if inA {
-			p = a.Values[i]
+			difference = a.Values[i]
 			i++
 		}
 		if inB {
-			q = b.Values[j]
+			difference -= b.Values[j]
 			j++
 		}
-		product += float64(p * q)
-		distance += float64((p - q) * (p - q))
+		sum += float64(difference * difference)
 	}
-	return product, distance
+	return sum
 }
 
-func (s *supports) evaluate(dst []float64, x Vector) {
-	for i, v := range s.vectors {
-		dst[i] = s.between(v, x)
-	}
-}
-
-// enlist makes x a support vector, if it is not one yet, and returns its place.
-func (l *Learner) enlist(x Vector) int {
+// direction returns what an update on x adds to the coefficients, given x's kernel with each support vector.
+// While there is room, x becomes one of them.
+func (l *Learner) direction(x Vector, kernels []float64) Vector {
 	s := l.space.supports
-	place := slices.IndexFunc(s.vectors, func(v Vector) bool {
+	x = listed(x)
+	place, share := slices.IndexFunc(s.vectors, func(v Vector) bool {
 		return slices.Equal(v.Values, x.Values) && slices.Equal(v.Indices, x.Indices)
-	})
-	if place >= 0 {
-		return place
+	}), 1.0
+	switch {
+	case place >= 0:
+	case len(s.vectors) < s.Budget:
+		place = len(s.vectors)
+		s.add(x)
+		l.resize()
+	default:
+		place, share = s.nearest(kernels)
 	}
-	if len(s.vectors) == s.Budget {
-		l.evict()
-	}
-	s.vectors = append(s.vectors, x.clone())
-	l.resize()
-	return len(s.vectors) - 1
+	return Vector{Indices: []int32{int32(place)}, Values: []float64{share}}
 }
 
-// evict removes the support vector with the least ‖α‖²·k(x, x), the oldest among equals, and hands its coefficients to
-// the vector that can best stand in for it.
-func (l *Learner) evict() {
-	s, outputs := l.space.supports, l.config.outputs()
-	at := func(w weights, place int) []float64 { return w[(place+1)*outputs:][:outputs] }
-	own := make([]float64, len(s.vectors))
-	victim, least := 0, math.Inf(1)
-	for i, v := range s.vectors {
-		own[i] = s.between(v, v)
-		if size := dot(at(l.raw, i), at(l.raw, i)) * own[i]; size < least {
-			victim, least = i, size
+// nearest returns the support vector onto which a row has the longest projection, and how many of it that is.
+func (s *supports) nearest(kernels []float64) (place int, share float64) {
+	longest := 0.0
+	for i, k := range kernels {
+		if own := s.own(s.squares[i]); k/own*k > longest {
+			place, share, longest = i, k/own, k/own*k
 		}
 	}
-	heir, share, closest := victim, 0.0, 0.0
-	for i, v := range s.vectors {
-		if k := s.between(v, s.vectors[victim]); i != victim && k/own[i]*k > closest {
-			heir, share, closest = i, k/own[i], k/own[i]*k
-		}
-	}
-	for _, w := range []*weights{&l.raw, &l.sums} {
-		if *w != nil {
-			addScaled(at(*w, heir), share, at(*w, victim))
-			*w = slices.Delete(*w, (victim+1)*outputs, (victim+2)*outputs)
-		}
-	}
-	s.vectors = slices.Delete(s.vectors, victim, victim+1)
+	return place, share
 }

@@ -184,8 +184,8 @@ func (l *Learner) correct(row *Row, input *Vector, rival int, gap, weight float6
 	var x Vector
 	var square float64 // ‖(x, 1)‖², in the space of the weights
 	if s := l.space.supports; s != nil {
-		x = listed(row.X)
-		square = s.between(x, x) + 1
+		x = row.X.ordered()
+		square = s.own(dot(x.Values, x.Values)) + 1
 	} else {
 		x = input.ordered()
 		square = dot(x.Values, x.Values) + 1
@@ -207,7 +207,7 @@ func (l *Learner) correct(row *Row, input *Vector, rival int, gap, weight float6
 		l.pocket.endRun(l.raw)
 	}
 	if l.space.supports != nil {
-		x = Vector{Indices: []int32{int32(l.enlist(x))}, Values: []float64{1}}
+		x = l.direction(x, input.Values)
 	}
 	if outputs == 1 {
 		l.move(0, math.Copysign(step, float64(row.Class-rival)), &x)

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"math/rand/v2"
-	"slices"
 )
 
 // Mark1 puts a fixed, random, sparse layer of threshold units before the weights, as in Rosenblatt's image machine.
@@ -41,27 +40,14 @@ func (l *layer) connect(features int) {
 	}
 }
 
-func (l *layer) respond(dst []float64, x Vector) {
+// respond sets dst to the units' outputs for x, which is given in full.
+func (l *layer) respond(dst, x []float64) {
 	clear(dst)
-	x = x.ordered()
 	for unit := range len(l.wires.Values) / l.Wires {
-		sum := 0.0
-		for i := unit * l.Wires; i < (unit+1)*l.Wires; i++ {
-			sum += l.wires.Values[i] * x.at(l.wires.Indices[i])
+		fires := 0 // written for a conditional move, since the units fire at random
+		if sparseDot(x, l.wires.Indices[unit*l.Wires:][:l.Wires], l.wires.Values[unit*l.Wires:]) > l.Threshold {
+			fires = 1
 		}
-		if sum > l.Threshold {
-			dst[unit] = 1
-		}
+		dst[unit] = float64(fires)
 	}
-}
-
-// at returns one feature of an ordered vector.
-func (x Vector) at(feature int32) float64 {
-	if x.dense() {
-		return x.Values[feature]
-	}
-	if i, found := slices.BinarySearch(x.Indices, feature); found {
-		return x.Values[i]
-	}
-	return 0
 }

@@ -29,15 +29,30 @@ func (s *space) size() int {
 // project maps a checked x, reusing buffer's memory.
 func (s *space) project(buffer []float64, x Vector) Vector {
 	buffer = slices.Grow(buffer[:0], s.size())[:s.size()]
+	x = x.ordered()
+	full := x.Values
+	if !x.dense() {
+		zeros := zeroed.Get().(*[]float64)
+		full = weights(*zeros).widened(max(len(*zeros), s.features))
+		x.scatter(full[:s.features])
+		defer func() {
+			x.erase(full)
+			*zeros = full
+			zeroed.Put(zeros)
+		}()
+	}
 	if s.supports != nil {
-		s.supports.evaluate(buffer, listed(x))
+		s.supports.evaluate(buffer, x, full)
 	} else {
-		s.layer.respond(buffer, x)
+		s.layer.respond(buffer, full)
 	}
 	return Vector{Values: buffer}
 }
 
-var projections = sync.Pool{New: func() any { return new([]float64) }}
+// Scratch slices. Those of zeroed hold only zeros.
+var projections, zeroed = sync.Pool{New: newSlice}, sync.Pool{New: newSlice}
+
+func newSlice() any { return new([]float64) }
 
 // score sets dst to the scores of x under w, giving no weight to features that the space lacks.
 func (s *space) score(dst []float64, w weights, x Vector) *InputError {
@@ -64,7 +79,7 @@ func (s *space) score(dst []float64, w weights, x Vector) *InputError {
 
 func (s space) clone() space {
 	if s.supports != nil {
-		s.supports = &supports{Kernel: s.supports.Kernel, vectors: slices.Clone(s.supports.vectors)}
+		s.supports = &supports{Kernel: s.supports.Kernel, vectors: slices.Clone(s.supports.vectors), squares: slices.Clone(s.supports.squares)}
 	}
 	if s.layer != nil {
 		s.layer = &layer{Mark1: s.layer.Mark1, wires: s.layer.wires}

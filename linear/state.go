@@ -98,7 +98,9 @@ func restore(state State) (*Model, error) {
 	l, r := blank(config), tensorReader{tensors: state.Tensors}
 	l.counts = s.Counts
 	if l.space.supports != nil {
-		l.space.supports.vectors = r.supportVectors(config)
+		for _, x := range r.supportVectors(config) {
+			l.space.supports.add(x)
+		}
 	}
 	if layer := l.space.layer; layer != nil && config.Features > 0 {
 		layer.wires = r.vector("wire_indices", "wire_signs", layer.Units*layer.Wires, config.Features)

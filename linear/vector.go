@@ -151,6 +151,24 @@ func (x Vector) within(features int) Vector {
 	return out
 }
 
+// scatter writes a sparse vector into zeros, as far as they reach.
+func (x Vector) scatter(dst []float64) {
+	for i, j := range x.Indices {
+		if int(j) < len(dst) {
+			dst[j] = x.Values[i]
+		}
+	}
+}
+
+// erase undoes scatter.
+func (x Vector) erase(dst []float64) {
+	for _, j := range x.Indices {
+		if int(j) < len(dst) {
+			dst[j] = 0
+		}
+	}
+}
+
 func (x *Vector) push(feature int, value float64) {
 	x.Indices = append(x.Indices, int32(feature))
 	x.Values = append(x.Values, value)

@@ -33,9 +33,13 @@ func (w weights) score(dst []float64, x *Vector) bool {
 func (w weights) scoreMany(dst []float64, x *Vector) bool {
 	outputs := len(dst)
 	features := len(w)/outputs - 1
+	if x.dense() {
+		w.scoreDense(dst, x.Values)
+		return allFinite(dst)
+	}
 	clear(dst)
 	for i, v := range x.Values {
-		j := x.feature(i)
+		j := int(x.Indices[i])
 		if j < 0 || j >= features {
 			return false
 		}
@@ -43,6 +47,26 @@ func (w weights) scoreMany(dst []float64, x *Vector) bool {
 	}
 	addScaled(dst, 1, w[:outputs])
 	return allFinite(dst)
+}
+
+// scoreDense keeps four outputs' sums in registers at a time. Each adds up in the order of the features.
+func (w weights) scoreDense(dst, x []float64) {
+	outputs, k := len(dst), 0
+	for ; k+4 <= outputs; k += 4 {
+		var s0, s1, s2, s3 float64
+		for j, v := range x {
+			p := (*[4]float64)(w[(j+1)*outputs+k:])
+			s0, s1, s2, s3 = s0+float64(v*p[0]), s1+float64(v*p[1]), s2+float64(v*p[2]), s3+float64(v*p[3])
+		}
+		dst[k], dst[k+1], dst[k+2], dst[k+3] = s0+w[k], s1+w[k+1], s2+w[k+2], s3+w[k+3]
+	}
+	for ; k < outputs; k++ {
+		sum := 0.0
+		for j, v := range x {
+			sum += float64(v * w[(j+1)*outputs+k])
+		}
+		dst[k] = sum + w[k]
+	}
 }
 
 // add moves one output by step·(x, 1).

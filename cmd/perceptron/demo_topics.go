@@ -26,7 +26,7 @@ func (a *app) topicCommands() (commands []*cobra.Command) {
 		}
 		addFlags(cmd, mainFlags, func(f *pflag.FlagSet) {
 			f.StringVarP(&output, "output", "o", "", "also draw a picture in `FILE`: .svg, .png, or an animated .gif")
-			f.Uint64Var(&seed, "seed", 0, "`N` chooses any random data and starting weights (default 0)")
+			f.Uint64Var(&seed, "seed", 0, "`N` chooses any random data and starting weights (default: 0)")
 		})
 		commands = append(commands, cmd)
 	}

@@ -19,22 +19,22 @@ type familySettings struct {
 	steps      []perceptron.Step
 }
 
-const textbookFlags = "The preset textbook"
+const textbookFlags = "The preset textbook (which also takes --init)"
 
 func (s *settings) addFamilyFlags(cmd *cobra.Command) {
 	c := &s.config
 	addFlags(cmd, mainFlags, func(f *pflag.FlagSet) {
-		f.StringVar(&c.Model, "model", "", "`NAME` is mlp (the default), perceptron, averaged, pocket, passive-aggressive, kernel or mark1")
+		f.StringVar(&c.Model, "model", "", "mlp (the default), or the `NAME` of one of the perceptron family")
 	})
-	addFlags(cmd, "The perceptron family", func(f *pflag.FlagSet) {
-		f.Float64Var(&c.Tolerance, "tolerance", 0, "stop once at most this `SHARE` of the training rows is wrong (default 0)")
+	addFlags(cmd, "The perceptron family (perceptron, averaged, pocket, passive-aggressive, kernel, mark1)", func(f *pflag.FlagSet) {
+		f.Float64Var(&c.Tolerance, "tolerance", 0, "stop once at most this `SHARE` of the training rows is wrong (default: 0)")
 		f.Float64Var(&c.Margin, "margin", 0, "also update on a right answer that leads by less than `M`")
-		f.Var(classWeights(&c.ClassWeights), "class-weights", "`LABEL=WEIGHT` multiplies that class's steps; repeatable")
+		f.Var(classWeights(&c.ClassWeights), "class-weights", "multiply a class's steps, as `LABEL=W`; repeatable")
 		f.StringVar(&c.Kernel, "kernel", "", "the kernel's `NAME`: rbf or polynomial")
-		f.Var(positiveInt(&c.Degree), "degree", "the polynomial's degree `N` (default 3)")
+		f.Var(positiveInt(&c.Degree), "degree", "the polynomial's degree `N` (default: 3)")
 		f.Var(positiveFloat(&c.Gamma), "gamma", "`G` in exp(-G |x-y|^2) or (G x.y + 1)^N")
-		f.Var(positiveInt(&c.Budget), "budget", "keep at most `N` support vectors (default 1000)")
-		f.StringVar(&s.init, "init", "", `starting weights, also for textbook: a JSON `+"`FILE`"+` like {"weights": [0.3, -0.1], "bias": 0.2}`)
+		f.Var(positiveInt(&c.Budget), "budget", "keep at most `N` support vectors (default: 1000)")
+		f.StringVar(&s.init, "init", "", "starting weights: a `FILE` like "+`{"weights": [3, -1], "bias": 2}`)
 	})
 	addFlags(cmd, textbookFlags, func(f *pflag.FlagSet) {
 		f.Float64Var(&c.RateDecay, "rate-decay", 0, "after k epochs, divide the learning rate by 1 + k `D`")
@@ -52,8 +52,8 @@ func (s *settings) addTrainOnlyFlags(cmd *cobra.Command) {
 		f.StringVar(&s.from, "from", "", "go on training this `MODEL` on the new rows")
 	})
 	addFlags(cmd, textbookFlags, func(f *pflag.FlagSet) {
-		f.BoolVar(&s.trace, "trace", false, "print each neuron's numbers in the first steps; also for --model perceptron")
-		f.Var(positiveInt(&s.config.TraceSteps), "trace-steps", "trace `N` steps (default 4)")
+		f.BoolVar(&s.trace, "trace", false, "print the first steps in full; also for --model perceptron")
+		f.Var(positiveInt(&s.config.TraceSteps), "trace-steps", "trace `N` steps (default: 4)")
 	})
 }
 

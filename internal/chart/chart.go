@@ -138,6 +138,13 @@ func (a Axis) ticks(count float64) []tick {
 		for power := first; power <= last; power += math.Ceil((last - first + 1) / count) {
 			add(math.Pow10(int(power)))
 		}
+		for power := first - 1; power <= last && 3*(last-first+1) <= count+2; power++ {
+			for _, factor := range []float64{2, 5} {
+				if v := factor * math.Pow10(int(power)); v >= a.Min && v <= a.Max {
+					add(v)
+				}
+			}
+		}
 		return ticks
 	}
 	least := (a.Max - a.Min) / count

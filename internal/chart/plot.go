@@ -59,7 +59,7 @@ func (c *Chart) drawLegend(canvas draw.Canvas) draw.Canvas {
 		if s.Mark == Line || s.Mark == Dashes {
 			canvas.StrokeLine2(s.lineStyle(), at.X, at.Y, at.X+sample-3, at.Y)
 		} else {
-			canvas.DrawGlyphNoClip(s.glyphStyle(), vg.Point{X: at.X + sample/2, Y: at.Y})
+			canvas.DrawGlyphNoClip(s.glyphStyle(), vg.Point{X: at.X + sample/2 - 2, Y: at.Y})
 		}
 		canvas.FillText(style, vg.Point{X: at.X + sample, Y: at.Y}, printable(s.Name))
 		at.X += sample + gap + style.Width(printable(s.Name))

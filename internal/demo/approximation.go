@@ -47,7 +47,7 @@ func fitChirp(ctx context.Context, width int, seed uint64, at []float64) ([]floa
 }
 
 func approximation(ctx context.Context, s *Show, random *rand.Rand) error {
-	widths := []float64{1, 2, 4, 8, 16, 32}
+	widths := []float64{1, 2, 4, 6, 8, 16}
 	x, y := grid(301)
 	var fits []chart.Chart
 	var errors []float64
@@ -72,11 +72,16 @@ func approximation(ctx context.Context, s *Show, random *rand.Rand) error {
 
 	s.say("A network with one hidden layer is a sum of steps: Σ c·tanh(w·x + b). With enough of them it comes as close as one likes " +
 		"to any continuous function on an interval. Here each width is trained on 128 points of sin(6πx²), and scored on 301.")
-	s.plot(fits[2])
+	const narrow = 2
+	s.plot(fits[narrow])
 	s.plot(fits[len(fits)-1])
 	s.table(rows...)
 	s.say("The theorem promises that good weights exist, not that training finds them, so the error need not fall at every step.")
 	for i, fit := range fits {
+		if i > narrow {
+			earlier := chart.Series{Name: fmt.Sprint("a layer of ", widths[narrow]), Color: chart.Orange, X: x, Y: fits[narrow].Series[1].Y}
+			fit.Series = []chart.Series{earlier, fit.Series[0], fit.Series[1]}
+		}
 		s.frame(fit, chart.Chart{
 			Title: "The error by width", X: chart.Axis{Label: "hidden neurons", Log: true}, Y: chart.Axis{Label: "root mean square error", Log: true},
 			Series: []chart.Series{

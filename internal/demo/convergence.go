@@ -63,12 +63,8 @@ func convergence(ctx context.Context, s *Show, random *rand.Rand) error {
 	s.say("It had to stop. No row is longer than R = %.3g, and the unit vector w* = %v clears them all by γ = %.3g. "+
 		"So each update adds at least γ to w·w*, and at most R² to |w|². After k updates, kγ ≤ w·w* ≤ |w| ≤ R√k:", t.Radius, best, t.Margin)
 	proof := proofChart(t, best, updates, last)
-	proof.Series = []chart.Series{proof.Series[0], proof.Series[1], proof.Series[3]}
-	proof.Series[0].Name, proof.Series[1].Name, proof.Series[2].Name = "R√k (above) and kγ (below)", "|w|", ""
-	along := proofChart(t, best, updates, last).Series[2]
-	along.Name, along.Mark = "w·w*, just under it", chart.Specks
-	proof.Series = append(proof.Series, along)
-	s.plot(proof)
+	s.show(chart.Chart{Title: "w·w* rises at least like a line", X: proof.X, Series: proof.Series[2:]}.Text(56, 8))
+	s.show(chart.Chart{Title: "|w| rises at most like a square root", X: proof.X, Series: proof.Series[:2]}.Text(56, 8))
 	s.say("A line overtakes a square root, here at k = (R/γ)² = %.0f, so there can be no more updates than that. "+
 		"As the margin shrinks, the updates grow, and stay under the bound:", t.Bound)
 	sweep, err := shrinkMargin(ctx, s, random)

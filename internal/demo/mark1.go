@@ -31,7 +31,7 @@ var letters = []struct {
 // drawLetter gives a letter a random size, slant and place, and then flips a share of the pixels.
 func drawLetter(class int, noise float64, random *rand.Rand) linear.Row {
 	within := func(reach float64) float64 { return reach * (2*random.Float64() - 1) }
-	width, height, slant, left, top := 2.1+within(0.3), 2.5+within(0.3), within(0.4), retina/2+within(2), retina/2+within(1.5)
+	width, height, slant, left, top := 1.8+within(0.3), 2.1+within(0.3), within(0.4), retina/2+within(2.3), retina/2+within(1.7)
 	pixels := make([]float64, retina*retina)
 	for _, path := range letters[class].strokes {
 		for ; len(path) > 2; path = path[2:] {
@@ -88,14 +88,14 @@ func read(m *linear.Model, rows []linear.Row, noise float64) (float64, chart.Gal
 }
 
 func mark1(ctx context.Context, s *Show, random *rand.Rand) error {
-	const examples, tests, trainingNoise = 2400, 800, 0.05
-	layer := &linear.Mark1{Units: 1000, Wires: 10, Seed: random.Uint64()}
+	const examples, tests, trainingNoise = 4000, 800, 0.05
+	layer := &linear.Mark1{Units: 1000, Wires: 20, Threshold: 2, Seed: random.Uint64()}
 	training := drawLetters(examples, trainingNoise, random)
 	var models [2]*linear.Model
 	for i, layer := range []*linear.Mark1{layer, nil} {
 		learner, err := linear.New(linear.Config{Rule: linear.Averaged, Classes: len(letters), Mark1: layer})
 		if err == nil {
-			_, err = learner.Fit(ctx, training, linear.FitOptions{Epochs: 6, Shuffle: true})
+			_, err = learner.Fit(ctx, training, linear.FitOptions{Epochs: 5, Tolerance: -1, Shuffle: true})
 		}
 		if err != nil {
 			return err

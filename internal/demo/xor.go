@@ -22,8 +22,9 @@ func xorJob(hidden int, random *rand.Rand) textbook.Job {
 	rows, shape := xorRows(), textbook.Shape{Inputs: 2, Hidden: []int{hidden}, Activation: graph.Sigmoid, Linear: []bool{false}}
 	return textbook.Job{
 		Shape: shape, Start: shape.Random(random.Uint64()), Examples: len(rows),
-		Settings: textbook.Settings{Rate: 0.5, Momentum: 0.9, Epochs: 1000, Shuffle: true, Seed: random.Uint64()},
+		Settings: textbook.Settings{Rate: 0.5, Momentum: 0.9, Epochs: 600},
 		Example: func(i int, x, desired []float32) float32 {
+			i = (i + 2) % len(rows) // (0, 0) would make a dull first step
 			x[0], x[1], desired[0] = float32(rows[i].X.Values[0]), float32(rows[i].X.Values[1]), float32(rows[i].Class)
 			return 1
 		},

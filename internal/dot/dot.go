@@ -3,6 +3,7 @@ package dot
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/perceptron/perceptron/internal/graph"
@@ -51,7 +52,7 @@ func Network(g *graph.Graph, loss graph.Value) (string, error) {
 	w := newWriter()
 	for v := range graph.Value(g.Len()) {
 		node := g.Node(v)
-		lines := append(titles[v], describe(node.Op))
+		lines := slices.Concat(titles[v], []string{describe(node.Op)})
 		if len(node.Shape) > 0 {
 			lines = append(lines, node.Shape.String())
 		}

@@ -93,7 +93,7 @@ func (s Shape) circuit() *circuit {
 	g, widths := &graph.Graph{}, s.widths()
 	c := &circuit{
 		Graph: g, x: g.Input("x", graph.Rows, s.Inputs),
-		desired: g.Input("d", graph.Rows, len(s.Linear)), weight: g.Input("weight", graph.Rows, 1),
+		desired: g.Input("d", graph.Rows, len(s.Linear)), weight: g.Input("row weight", graph.Rows, 1),
 	}
 	y := c.x
 	for i, width := range widths[1:] {

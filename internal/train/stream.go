@@ -18,6 +18,7 @@ import (
 type stream struct {
 	open  func() (*table.Reader, error)
 	roles Roles
+	start func(*Job) // Options.Start, which waits until the encoder has all indices
 	spool *spool
 	keys  *keySet // nil unless the first reading spools
 
@@ -48,7 +49,7 @@ func RunStream(ctx context.Context, open func() (*table.Reader, error), options 
 	}
 	share := method.Validation
 	method.Validation = min(share*float64(d.Usable())/float64(len(d.Rows)), max(share, 0.5))
-	options.Method = &method
+	options.Method, s.start, options.Start = &method, options.Start, nil
 	result, err := d.Fit(ctx, d.Rows, options)
 	if err == nil && result.Job.Plan.Validation > 0 {
 		result.Job.Plan.Validation = share

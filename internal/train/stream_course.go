@@ -23,6 +23,9 @@ type spooledRows struct {
 }
 
 func (s *stream) course(ctx context.Context, job *Job, flip bool) (course, error) {
+	if s.start != nil {
+		s.start(job)
+	}
 	c := &spooledRows{spool: s.spool, encoder: job.Encoder}
 	if s.keys != nil {
 		c.places = s.keys.places(job.Encoder.SparsePlace)
