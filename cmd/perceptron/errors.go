@@ -63,7 +63,9 @@ func (a *app) exitStatus(cmd *cobra.Command, err error) int {
 		if !ok {
 			kept = "nothing was saved"
 		}
-		a.errors.Printf("\r")
+		if a.errors.Width() > 0 {
+			a.errors.Printf("\r") // over the ^C
+		}
 		a.errors.Labelled(console.Yellow("interrupted:"), string(kept))
 		return exitInterrupted
 	}

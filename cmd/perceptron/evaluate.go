@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -139,11 +141,16 @@ func (a *app) showConfusion(s perceptron.Score) {
 	} else if len(s.Confusion) == 0 {
 		return
 	}
-	matrix := console.Table{Header: []string{`actual \ predicted`}, Align: "l"}
-	width := max(60/len(s.Confusion)-2, 4)
+	matrix := console.Table{Header: []string{`actual \ predicted`}, Align: "l" + strings.Repeat("r", len(s.Labels))}
+	tooLong := func(l perceptron.LabelScore) bool { return len(l.Label)+2 > 60/len(s.Labels) }
+	numbered := slices.ContainsFunc(s.Labels, tooLong)
 	for i, weights := range s.Confusion {
-		matrix.Header, matrix.Align = append(matrix.Header, console.Shorten(s.Labels[i].Label, width)), matrix.Align+"r"
-		row := []string{s.Labels[i].Label}
+		title, row := s.Labels[i].Label, []string{s.Labels[i].Label}
+		if numbered {
+			title = fmt.Sprintf("(%d)", i+1)
+			row[0] = title + " " + row[0]
+		}
+		matrix.Header = append(matrix.Header, title)
 		for _, weight := range weights {
 			row = append(row, console.Number(weight))
 		}

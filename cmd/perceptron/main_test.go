@@ -1,7 +1,6 @@
 package main
 
 import (
-	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -93,17 +92,4 @@ func lookUp(value any, path string) (_ any, found bool) {
 		}
 	}
 	return value, true
-}
-
-// output runs the command as a process in dir, and returns its standard output.
-func output(t *testing.T, dir string, args ...string) string {
-	t.Helper()
-	var stderr bytes.Buffer
-	cmd := exec.Command("perceptron", args...)
-	cmd.Dir, cmd.Stderr = dir, &stderr
-	stdout, err := cmd.Output()
-	if err != nil {
-		t.Fatalf("perceptron %s: %v\n%s", strings.Join(args, " "), err, &stderr)
-	}
-	return string(stdout)
 }

@@ -112,7 +112,11 @@ func checkTableOutput(path string, inputs []string) error {
 
 // writeTable is writeFile for rows, in the format that the extension of format names. It counts them.
 func (a *app) writeTable(ctx context.Context, path, format string, write func(table.Writer) error) (int, error) {
-	var counter rowCounter
+	counter := rowCounter{bar: a.log.Bar("Writing")}
+	defer counter.bar.Close()
+	if path == "-" {
+		counter.bar.Close() // the rows, or the next program's output, may share the screen
+	}
 	err := a.writeFile(ctx, path, func(w io.Writer) (err error) {
 		if counter.Writer, err = open.NewWriter(w, format); err != nil {
 			return err
@@ -128,9 +132,11 @@ func (a *app) writeTable(ctx context.Context, path, format string, write func(ta
 type rowCounter struct {
 	table.Writer
 	rows int
+	bar  *console.Bar
 }
 
 func (c *rowCounter) Write(t *table.Table) error {
 	c.rows += t.Rows()
+	c.bar.Say(console.Counted(c.rows, "row"))
 	return c.Writer.Write(t)
 }

@@ -80,6 +80,7 @@ func (a *app) train(ctx context.Context, s *settings, names []string, output str
 	}
 	training := model.Training()
 	watcher.noteRest(training.Notes)
+	a.warnIfUseless(training)
 	result := newTrainingJSON(model, output)
 	result.Trace = s.steps
 	return a.result(result, func() {

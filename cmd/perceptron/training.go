@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"time"
@@ -90,4 +91,22 @@ func mainMetrics(score perceptron.Score, settings perceptron.Config) []string {
 		names = append(names, "balanced_accuracy")
 	}
 	return names
+}
+
+// warnIfUseless spells out what the table of scores shows only to those who know their metrics.
+func (a *app) warnIfUseless(t perceptron.Training) {
+	evaluation := cmp.Or(t.Test, t.Validation)
+	if evaluation == nil || t.Settings.Balance {
+		return
+	}
+	for _, score := range evaluation.Targets {
+		better := false
+		for _, loss := range []string{"error_rate", "log_loss", "rmse", "mae", "pinball_loss", "poisson_deviance"} {
+			own, applies := score.Metrics[loss]
+			better = better || applies && own < score.Constant[loss]
+		}
+		if !better {
+			a.warn(fmt.Sprintf("on the held-out rows, the model predicts %q no better than always guessing the same", score.Target))
+		}
+	}
 }

@@ -42,30 +42,40 @@ func (p *Printer) Bar(label string) *Bar {
 
 // Set reports the share that is done, from 0 to 1, and a few words on the present state.
 func (b *Bar) Set(done float64, state string) {
+	b.update(done, fmt.Sprintf("%3.0f%%  %s  %s", 100*done, timeLeft(done, time.Since(b.start)), Clean(state)))
+}
+
+// Say is Set for a job of unknown length, which shows only its state.
+func (b *Bar) Say(state string) { b.update(-1, Clean(state)) }
+
+func (b *Bar) update(done float64, text string) {
 	b.mutex.Lock()
 	defer b.mutex.Unlock()
-	elapsed := time.Since(b.start)
-	if b.closed || elapsed < barDelay {
+	if b.closed || time.Since(b.start) < barDelay {
 		return
 	}
 	b.status.Lock()
-	b.status.text = fmt.Sprintf("%3.0f%%  %s  %s", 100*done, timeLeft(done, elapsed), Clean(state))
+	b.status.text = text
 	b.status.Unlock()
 	if b.bar == nil {
-		b.show()
+		b.show(done >= 0)
 	}
-	b.bar.SetCurrent(min(int64(done*barSteps), barSteps-1)) // a full bar would stay on the screen
+	b.bar.SetCurrent(int64(min(max(done, 0)*barSteps, barSteps-1))) // a full bar would stay on the screen
 }
 
-func (b *Bar) show() {
+func (b *Bar) show(measured bool) {
 	status := decor.Any(func(decor.Statistics) string {
 		b.status.Lock()
 		defer b.status.Unlock()
 		return b.status.text
 	})
 	b.progress = mpb.New(mpb.WithOutput(b.printer.w))
-	b.bar = b.progress.New(barSteps, mpb.BarStyle().Lbound("").Filler("█").Tip("█").Padding("░").Rbound(""),
-		mpb.BarWidth(20), mpb.PrependDecorators(decor.Name(b.label)), mpb.AppendDecorators(status))
+	var style mpb.BarFillerBuilder = mpb.SpinnerStyle()
+	width := 1
+	if measured {
+		style, width = mpb.BarStyle().Lbound("").Filler("█").Tip("█").Padding("░").Rbound(""), 20
+	}
+	b.bar = b.progress.New(barSteps, style, mpb.BarWidth(width), mpb.PrependDecorators(decor.Name(b.label)), mpb.AppendDecorators(status))
 }
 
 func timeLeft(done float64, elapsed time.Duration) string {
