@@ -32,7 +32,7 @@ func (b *block) reset(wants []want, rows int) *block {
 	for i, w := range wants {
 		if w != wantNothing && b.columns[i] == nil {
 			b.columns[i] = newCells(rows)
-			b.columns[i].verbatim = w == wantText
+			b.columns[i].verbatim, b.columns[i].inBlock = w == wantText, true
 		} else if w != wantNothing {
 			b.columns[i].reset()
 		}

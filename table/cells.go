@@ -15,6 +15,9 @@ type cells struct {
 
 	verbatim bool // treat every cell as a word
 	sparse   *sparseRows
+
+	// A block's words are looked up again in its chunk, so it stops doing so itself once they seem all to differ.
+	inBlock, repeats bool
 }
 
 func newCells(rows int) *cells {
@@ -31,6 +34,7 @@ func wordCells(words []string) *cells {
 
 func (c *cells) reset() {
 	c.values, c.forms, c.words = c.values[:0], c.forms[:0], c.words[:0]
+	c.repeats = false
 	clear(c.index)
 }
 
@@ -60,12 +64,18 @@ func (c *cells) addText(text []byte) {
 			return
 		}
 	}
-	i := c.find(view(text))
+	i := int32(-1)
+	if !c.repeats {
+		i = c.find(view(text))
+	}
 	if i < 0 {
+		c.repeats = c.repeats || c.inBlock && c.allDiffer()
 		i = c.insert(string(text))
 	}
 	c.add(float64(i), formWord)
 }
+
+func (c *cells) allDiffer() bool { return len(c.words) > 100 && 10*len(c.words) > 9*len(c.forms) }
 
 func trimBytes(text []byte) []byte {
 	if n := len(text); n == 0 || text[0]-'!' < 0x7f-'!' && text[n-1]-'!' < 0x7f-'!' {
@@ -115,7 +125,7 @@ func (c *cells) find(word string) int32 {
 
 func (c *cells) insert(word string) int32 {
 	c.words = append(c.words, word)
-	if len(c.words) > searchedWords {
+	if len(c.words) > searchedWords && !c.repeats {
 		if c.index == nil {
 			c.index = make(map[string]int32, 4*searchedWords)
 		}
@@ -146,6 +156,10 @@ func (c *cells) extend(more *cells, scale float64) {
 	c.values, c.forms = extended(c.values, more.values, scale), extended(c.forms, more.forms, scale)
 	if len(more.words) == 0 {
 		return
+	}
+	if c.words == nil && more.allDiffer() {
+		expected := int(float64(len(more.words)) * min(scale, 2*chunkBlocks))
+		c.words, c.index = make([]string, 0, expected), make(map[string]int32, expected)
 	}
 	// Words enter as their rows do, which leaves out those of rows that were taken back.
 	moved := slices.Repeat([]int32{-1}, len(more.words))

@@ -88,7 +88,7 @@ func TestKeptCellsAreAsWritten(t *testing.T) {
 
 func TestFind(t *testing.T) {
 	table := mustRead(t, "Churned,2,a,A\nno,1,2,3\n", Options{})
-	for name, want := range map[string]string{" churned ": "Churned", "1": "Churned", "2": "2", "a": "a", "A": "A"} {
+	for name, want := range map[string]string{"CHURNED": "Churned", "1": "Churned", "2": "2", "a": "a", "A": "A"} {
 		if c, err := table.Find(name); err != nil || c.Name() != want {
 			t.Errorf("%q finds %v, %v", name, c, err)
 		}

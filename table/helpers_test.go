@@ -1,6 +1,7 @@
 package table
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"math"
@@ -115,7 +116,7 @@ func chunksOf(text string, opts Options) (chunks []*Table, err error) {
 			chunks = append(chunks, chunk)
 		}
 	}
-	if err == io.EOF {
+	if errors.Is(err, io.EOF) {
 		return chunks, nil
 	}
 	return chunks, err

@@ -142,7 +142,7 @@ func (j *jsonFile) syntaxError(err error) error {
 		offset += max(0, syntax.Offset-1)
 	}
 	switch at := j.in.at(j.text.advance(offset)); {
-	case err == io.EOF || errors.Is(err, io.ErrUnexpectedEOF):
+	case errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF):
 		return at.errorf("the JSON is cut off")
 	case isSyntax(err) && bytes.HasSuffix([]byte(err.Error()), []byte("max depth")):
 		return at.errorf("%w", errTooDeep)

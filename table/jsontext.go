@@ -107,7 +107,7 @@ func (t *jsonText) Read(p []byte) (int, error) {
 
 // replaceNonFinite overwrites the NaN and Infinity that Python writes, which JSON lacks, where they start in text[:n].
 func (t *jsonText) replaceNonFinite(text []byte, n int) {
-	for i := 0; i < n; i++ {
+	for i := range n {
 		switch c := text[i]; {
 		case t.escaped:
 			t.escaped = false

@@ -40,6 +40,13 @@ func TestChunksAndThreadsChangeNothing(t *testing.T) {
 	}
 }
 
+func TestLabelsThatStartToRepeatShareALevel(t *testing.T) {
+	c := mustRead(t, "id,x\n"+lines(1000, func(i int) string { return fmt.Sprintf("c%d,1", i%300) }), Options{Keep: []string{"id"}}).Kept()[0]
+	if len(c.Levels()) != 300 || c.Codes()[999] != 99 {
+		t.Errorf("%d levels, the last row's being %d", len(c.Levels()), c.Codes()[999])
+	}
+}
+
 func TestAFooterIsFoundWhereverBlocksEnd(t *testing.T) {
 	for rows := blockBytes/8 - 4; rows < blockBytes/8+4; rows++ {
 		text := "kind,xy\n" + strings.Repeat("abc,123\n", rows) + "Total,999\n\nSource: the office\n"

@@ -2,6 +2,7 @@ package table
 
 import (
 	"cmp"
+	"errors"
 	"io"
 )
 
@@ -23,7 +24,7 @@ func (r *rowReader) read() ([]any, error) {
 		return nil, nil
 	}
 	values, err := r.next()
-	if r.done = err != nil; err == io.EOF {
+	if r.done = err != nil; errors.Is(err, io.EOF) {
 		return nil, nil
 	}
 	if r.row++; err != nil {

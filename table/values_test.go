@@ -25,7 +25,7 @@ func TestFromStructs(t *testing.T) {
 	}
 	table, err := FromStructs([]*member{
 		{&Place{"Oslo"}, new(41), 0.1, time.Date(2024, 1, 31, 0, 0, 0, 0, time.UTC), true, sql.NullString{String: "pro", Valid: true}, nil, 1},
-		{Score: 2},
+		{Score: 2, secret: 2},
 		nil,
 	}, Options{})
 	if err != nil {

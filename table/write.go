@@ -62,7 +62,7 @@ func (w *textWriter) Write(t *Table) error {
 	}
 	if w.names == nil {
 		w.names = names
-		w.out.Write(w.format.appendHeader(nil, names))
+		_, _ = w.out.Write(w.format.appendHeader(nil, names)) // a failure comes back from Flush
 	} else if !slices.Equal(w.names, names) {
 		return errors.New("the table has other columns than the first one written")
 	}

@@ -123,7 +123,7 @@ func (c *column) next() (any, error) {
 func (c *column) fill() (err error) {
 	if c.page != nil {
 		n, err := c.values.ReadValues(c.buffer[:])
-		if err != nil && err != io.EOF {
+		if err != nil && !errors.Is(err, io.EOF) {
 			return err
 		}
 		if c.ahead = c.buffer[:n]; n > 0 {
@@ -146,7 +146,7 @@ func (c *column) releasePage() {
 }
 
 func damaged(cause error) error {
-	return fmt.Errorf("the Parquet file is cut off or damaged: %.200q", cause)
+	return fmt.Errorf("the Parquet file is cut off or damaged: %.200q", cause.Error())
 }
 
 // catch turns a panic of the library on a malformed file into an error.

@@ -20,7 +20,7 @@ func NewWriter(w io.Writer) table.Writer { return &writer{out: w} }
 
 type writer struct {
 	out    io.Writer
-	file   *parquet.Writer // nil before the first table
+	file   *parquet.GenericWriter[any] // nil before the first table
 	fields []table.Field
 }
 
@@ -47,7 +47,7 @@ func (w *writer) start(t *table.Table) {
 		group.fields = append(group.fields, parquet.Group{c.Name(): node}.Fields()...)
 		w.fields = append(w.fields, c.Field())
 	}
-	w.file = parquet.NewWriter(w.out, parquet.NewSchema("table", group), parquet.Compression(&parquet.Snappy),
+	w.file = parquet.NewGenericWriter[any](w.out, parquet.NewSchema("table", group), parquet.Compression(&parquet.Snappy),
 		parquet.MaxRowsPerRowGroup(max(1024, groupCells/int64(len(w.fields)))))
 }
 

@@ -147,7 +147,7 @@ func list(names []string) string {
 }
 
 func damaged(cause error) error {
-	return fmt.Errorf("the workbook is cut off or damaged: %.200q", cause)
+	return fmt.Errorf("the workbook is cut off or damaged: %.200q", cause.Error())
 }
 
 // catch turns a panic of the library on a malformed file into an error.
