@@ -53,9 +53,9 @@ type Config struct {
 	Hidden []int `json:"hidden,omitzero"`
 	// Members is the number of networks whose outputs are averaged.
 	Members int `json:"members,omitzero"`
-	// Activation is "relu", "sigmoid", "tanh", "silu" or "gelu".
+	// Activation is "relu", "sigmoid", "tanh", "silu" or "gelu". Unless it is set, an ensemble mixes them.
 	Activation string `json:"activation,omitzero"`
-	// Optimizer is "sgd", "nesterov", "adam" or "adamw".
+	// Optimizer is "sgd", "nesterov", "adam", "adamw" or "shampoo".
 	Optimizer string `json:"optimizer,omitzero"`
 	// Schedule is how the learning rate changes: "constant", "linear", "cosine" or "plateau".
 	Schedule     string   `json:"schedule,omitzero"`

@@ -34,6 +34,9 @@ func (c Config) override(r *fit.Recipe) {
 	r.Epochs = cmp.Or(c.Epochs, r.Epochs)
 	r.Precision = cmp.Or(c.Precision, r.Precision)
 	r.Momentum = *cmp.Or(c.Momentum, &r.Momentum)
+	if r.Optimizer != graph.AdamW && r.Optimizer != graph.Shampoo {
+		r.WeightDecay = 0 // added to the gradient, a preset's decay would flatten the network
+	}
 	r.WeightDecay = *cmp.Or(c.WeightDecay, &r.WeightDecay)
 	r.Dropout = *cmp.Or(c.Dropout, &r.Dropout)
 	r.Patience = *cmp.Or(c.Patience, &r.Patience)

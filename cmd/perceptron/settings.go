@@ -93,7 +93,7 @@ func (s *settings) addNetworkFlags(cmd *cobra.Command) {
 		f.Var(positiveInt(&c.Epochs), "epochs", "make at most `N` passes over the rows")
 		f.Var(optionalInt(&c.Patience), "patience", "stop after `N` epochs without improvement; 0 never does")
 		f.Var(positiveInt(&c.BatchSize), "batch-size", "at most `N` rows a step: from 1 to all of them")
-		f.StringVar(&c.Optimizer, "optimizer", "", "`NAME`: sgd, nesterov, adam or adamw")
+		f.StringVar(&c.Optimizer, "optimizer", "", "`NAME`: sgd, nesterov, adam, adamw or shampoo")
 		f.Var(positiveFloat(&c.LearningRate), "learning-rate", "`RATE`: the size of a step")
 		f.StringVar(&c.Schedule, "schedule", "", "`NAME`: of the rate: constant, linear, cosine or plateau")
 		f.Var(optionalFloat(&c.Momentum), "momentum", "the `SHARE` of a step that carries over to the next")
@@ -104,7 +104,7 @@ func (s *settings) addNetworkFlags(cmd *cobra.Command) {
 		f.StringVar(&c.Precision, "precision", "", "`TYPE`: float32, or bf16 where the CPU has it")
 	})
 	completeWith(cmd, "activation", "relu", "sigmoid", "tanh", "silu", "gelu")
-	completeWith(cmd, "optimizer", "sgd", "nesterov", "adam", "adamw")
+	completeWith(cmd, "optimizer", "sgd", "nesterov", "adam", "adamw", "shampoo")
 	completeWith(cmd, "schedule", "constant", "linear", "cosine", "plateau")
 	completeWith(cmd, "precision", "float32", "bf16")
 }

@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/perceptron/perceptron/table"
 )
@@ -26,6 +27,8 @@ type column struct {
 	Summary
 
 	Number   *number     `json:"number,omitempty"`   // a number, or the trend of a date
+	Ranking  *ranking    `json:"ranking,omitempty"`  // of a number or a date
+	Frequent []float64   `json:"frequent,omitempty"` // numbers with a sparse feature each, ascending
 	Calendar *calendar   `json:"calendar,omitempty"` // the rest of a date
 	Category *category   `json:"category,omitempty"`
 	Features *vocabulary `json:"features,omitempty"` // of a text or a sparse column
@@ -34,6 +37,7 @@ type column struct {
 	position int    // among the inputs
 	at       Layout // where its features start in each part of a row
 	flagAt   int
+	rankAt   int       // among the numbers
 	markers  []float64 // numbers that stand for a missing value
 }
 
@@ -52,6 +56,7 @@ func newEncoder(columns []*column) (*Encoder, error) {
 			return nil, fmt.Errorf("column %q: %w", c.Field.Name, err)
 		}
 		c.position, c.at = len(e.inputs), e.layout
+		c.at.Numbers -= c.at.Ranks
 		e.layout = e.layout.plus(c.width())
 		c.flagAt = e.layout.Indicators - 1
 		e.inputs, e.fields = append(e.inputs, c), append(e.fields, c.Field)
@@ -61,6 +66,9 @@ func newEncoder(columns []*column) (*Encoder, error) {
 	}
 	if len(e.inputs) == 0 {
 		return nil, nothingToLearn(columns)
+	}
+	for _, c := range e.inputs {
+		c.rankAt = e.layout.Numbers - e.layout.Ranks + c.at.Ranks
 	}
 	return e, nil
 }
@@ -72,12 +80,14 @@ func (c *column) prepare() error {
 	case kind < table.Number || kind > table.Sparse,
 		(c.Number != nil) != (kind == table.Number || kind == table.Date),
 		(c.Calendar != nil) != (kind == table.Date),
+		c.Ranking != nil && c.Number == nil,
+		c.Frequent != nil && (kind != table.Number || !slices.IsSorted(c.Frequent)),
 		(c.Category != nil) != (kind == table.Category),
 		(c.Features != nil) != (kind == table.Text || kind == table.Sparse):
 		return errors.New("its encoding does not suit its type")
 	case c.Number != nil:
 		c.markers = numericMarkers(c.Field)
-		return c.Number.prepare()
+		return errors.Join(c.Number.prepare(), c.Ranking.check())
 	case c.Category != nil:
 		return c.Category.prepare(c.Levels)
 	}
@@ -90,11 +100,14 @@ func (c *column) width() (w Layout) {
 	case c.Calendar != nil:
 		w = c.Calendar.width().plus(Layout{Numbers: 1})
 	case c.Number != nil:
-		w.Numbers = 1
+		w.Numbers, w.Sparse = 1, len(c.Frequent)
 	case c.Category != nil:
 		w = c.Category.width()
 	default:
 		w.Sparse = c.Features.size()
+	}
+	if c.Ranking != nil {
+		w = w.plus(Layout{Numbers: 1, Ranks: 1})
 	}
 	if c.Flag {
 		w.Indicators++

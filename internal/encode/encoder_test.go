@@ -57,6 +57,7 @@ func mixedTable(t failer, seed uint64, n int) *table.Table {
 func TestEveryPathGivesTheSameRow(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		options := Options{Scaling: rapid.SampledFrom([]Scaling{None, Standard, Robust}).Draw(t, "scaling"), MaxLevels: 4}
+		options.Ranks = rapid.Bool().Draw(t, "ranks")
 		e := fitAll(t, mixedTable(t, rapid.Uint64().Draw(t, "training"), 100), options)
 		data := mixedTable(t, rapid.Uint64().Draw(t, "later"), blockRows+9)
 		row := rapid.IntRange(0, data.Rows()-1).Draw(t, "row")

@@ -26,6 +26,9 @@ func (e *Encoder) Features() []Feature {
 				features = append(features, Feature{name, c.Field.Name, starts[part] + i})
 			}
 		}
+		if c.Ranking != nil {
+			features = append(features, Feature{"rank of " + c.Field.Name, c.Field.Name, c.rankAt})
+		}
 	}
 	return features
 }
@@ -37,6 +40,9 @@ func (c *column) featureNames() (numbers, indicators, sparse []string) {
 		numbers, indicators = c.Calendar.featureNames(name)
 	case c.Number != nil:
 		numbers = []string{name}
+		for _, x := range c.Frequent {
+			sparse = append(sparse, name+"="+strconv.FormatFloat(x, 'g', -1, 64))
+		}
 	case c.Category != nil:
 		for _, level := range c.Levels[:c.Category.Count] {
 			indicators = append(indicators, name+"="+level.Label)

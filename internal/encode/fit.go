@@ -147,6 +147,12 @@ func (f *fitter) fitNumbers(c *column, s *numberStats, wanted bool) {
 		}
 	}
 	c.Number = fitNumber(s, scaling)
+	if f.options.Ranks {
+		c.Ranking = fitRanking(s, c.Number)
+	}
+	if f.options.Ranks && !isDate {
+		c.Frequent = frequentValues(s)
+	}
 }
 
 func (f *fitter) fitLabels(c *column, s levelStats, wanted bool) {

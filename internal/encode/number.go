@@ -3,6 +3,7 @@ package encode
 import (
 	"errors"
 	"math"
+	"slices"
 )
 
 // A number is the transform of a number column: z = (x - Center) / Scale, and then z / √(1 + z²/9) if Smooth.
@@ -61,7 +62,9 @@ func finish[F Float](n *number, z float64) F {
 // standardize and finish themselves where a plain column has an ordinary value.
 func (o *output[F]) putNumber(c *column, x float64) {
 	if x-x != 0 {
-		clear(o.numbers[c.at.Numbers:][:c.width().Numbers])
+		width := c.width()
+		clear(o.numbers[c.at.Numbers:][:width.Numbers-width.Ranks])
+		clear(o.numbers[c.rankAt:][:width.Ranks])
 		if math.IsNaN(x) || c.Flag {
 			o.putMissing(c)
 		}
@@ -76,10 +79,18 @@ func (o *output[F]) putNumber(c *column, x float64) {
 		o.notes.add(c, HugeValue, "")
 	}
 	o.numbers[c.at.Numbers] = finish[F](c.Number, z)
+	if c.Ranking != nil {
+		o.numbers[c.rankAt] = F(c.Ranking.at(z))
+	}
+	if i, found := slices.BinarySearch(c.Frequent, x); found {
+		o.rows.addSparse(c.at.Sparse+i, 1)
+	}
 	if c.Calendar != nil {
 		o.putCalendar(c, x)
 	}
 }
 
 // plain reports whether an ordinary value of the column becomes one number and nothing else.
-func (c *column) plain() bool { return c.Number != nil && c.Calendar == nil }
+func (c *column) plain() bool {
+	return c.Number != nil && c.Calendar == nil && c.Ranking == nil && c.Frequent == nil
+}

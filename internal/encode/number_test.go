@@ -114,3 +114,30 @@ func TestOwnUnitsGiveTheSameFunction(t *testing.T) {
 		expectClose(t, []float64{dot(own, raw, bias)}, []float64{dot(weights, flat(e.Layout(), rows, i), 13)})
 	}
 }
+
+func TestRanksWorkedByHand(t *testing.T) {
+	// 64 zeros take as much room as 8 single values, and 16 fives as 4, so 0, 5, 7 and 900 lie at 4, 10, 12.5 and 13.5 of 14.
+	mostlyZero := slices.Concat(make([]float64, 64), slices.Repeat([]float64{5}, 16), []float64{7, 900})
+	halves := table.NumberColumn("y", slices.Repeat([]float64{-1, 1}, 41))
+	e := fitAll(t, newTable(t, table.NumberColumn("x", mostlyZero), halves), Options{Scaling: None, Ranks: true})
+	if want := (Layout{Numbers: 3, Ranks: 1}); e.Layout() != want {
+		t.Fatalf("got %+v, want %+v", e.Layout(), want)
+	}
+	rows, _ := encodeAll(t, e, newTable(t, table.NumberColumn("x", []float64{-3, 5, 6, nan, 1000}), table.NumberColumn("y", make([]float64, 5))))
+	const unit = rankSpan / 14.0
+	expectClose(t, rows.Numbers, []float64{-3, 0, 0, 5, 0, 6 * unit, 6, 0, 7.25 * unit, 0, 0, 0, 1000, 0, 9.5 * unit})
+}
+
+func TestOnlyScatteredValuesGetFeatures(t *testing.T) {
+	mostlyZero := func(name string, values ...float64) *table.Column {
+		return table.NumberColumn(name, slices.Concat(slices.Repeat(values, frequentRows), make([]float64, 100), []float64{77}))
+	}
+	data := newTable(t, mostlyZero("fee", 12, 13, 250, 999), mostlyZero("visits", 1, 2, 3, 5))
+	e := fitAll(t, data, Options{Ranks: true})
+	if fee, visits := e.inputs[0].Frequent, e.inputs[1].Frequent; !slices.Equal(fee, []float64{12, 13, 250, 999}) || visits != nil {
+		t.Fatalf("got %v and %v", fee, visits)
+	}
+	if rows, _ := encodeAll(t, e, data.Select([]int{2, 50, 140, 0})); !slices.Equal(rows.Indices, []int32{2, 0}) || !slices.Equal(rows.Offsets, []int32{0, 1, 1, 1, 2}) {
+		t.Errorf("250, 0, 77 and 12 give the features %v at the offsets %v", rows.Indices, rows.Offsets)
+	}
+}

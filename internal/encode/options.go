@@ -23,6 +23,10 @@ type Options struct {
 	MinLevelRows int     `json:"min_level_rows,omitempty"` // rows that a level needs to get a feature; default 1 to 10, by table size
 	MaxNGrams    int     `json:"max_ngrams,omitempty"`     // features of a text column; default 4096
 
+	// Ranks gives each number or date its rank too, and a sparse feature to the values that recur in a column that is
+	// mostly one value.
+	Ranks bool `json:"ranks,omitempty"`
+
 	// Literal is for the perceptron family, whose weights start at zero and must match a calculation by hand. It keeps
 	// features that a network would drop as useless: constant numbers (unless they are scaled), every level, every
 	// hash bucket of a text, and the unused indices of a sparse column that is mostly filled.

@@ -5,13 +5,15 @@ type Layout struct {
 	Numbers    int `json:"numbers"`    // scaled numbers, dates among them
 	Indicators int `json:"indicators"` // one-hot levels, missing flags and other inputs that are 0 or 1
 	Sparse     int `json:"sparse"`     // distinct sparse features: large categories, n-grams, LIBSVM features
+
+	Ranks int `json:"ranks,omitempty"` // how many of the Numbers, at their end, are ranks
 }
 
 // Width is the number of features in all three parts.
 func (l Layout) Width() int { return l.Numbers + l.Indicators + l.Sparse }
 
 func (l Layout) plus(other Layout) Layout {
-	return Layout{l.Numbers + other.Numbers, l.Indicators + other.Indicators, l.Sparse + other.Sparse}
+	return Layout{l.Numbers + other.Numbers, l.Indicators + other.Indicators, l.Sparse + other.Sparse, l.Ranks + other.Ranks}
 }
 
 // Float is the type of an encoded value.

@@ -64,6 +64,9 @@ func (c *column) describeUse(scaling Scaling) string {
 	default:
 		parts = []string{counted(c.Features.size(), "sparse feature")}
 	}
+	if c.Frequent != nil {
+		parts = append(parts, counted(len(c.Frequent), "frequent value"))
+	}
 	if c.Flag {
 		parts = append(parts, "missing flag")
 	}

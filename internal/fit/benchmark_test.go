@@ -13,20 +13,20 @@ import (
 func BenchmarkEpoch(b *testing.B) {
 	const rows = 8192
 	for _, c := range []struct {
-		name, preset           string
-		inputs, classes, batch int
-		hidden                 []int
+		name, preset                  string
+		inputs, ranks, classes, batch int
+		hidden                        []int
 	}{
 		{name: "small", preset: "plain", inputs: 32, hidden: []int{64, 64}, classes: 2, batch: 32},
 		{name: "deep", preset: "plain", inputs: 32, hidden: []int{256, 256, 256}, classes: 2, batch: 256},
 		{name: "wide", preset: "plain", inputs: 784, hidden: []int{256, 128}, classes: 10, batch: 128},
 		{name: "uneven", preset: "plain", inputs: 100, hidden: []int{257, 100}, classes: 3, batch: 128},
-		{name: "default", preset: "default", inputs: 16, hidden: []int{128, 128, 128}, classes: 2, batch: 256},
-		{name: "fast", preset: "fast", inputs: 16, hidden: []int{64, 64}, classes: 2, batch: 128},
+		{name: "default", preset: "default", inputs: 32, ranks: 16, hidden: []int{128, 128, 128}, classes: 2, batch: 256},
+		{name: "fast", preset: "fast", inputs: 32, ranks: 16, hidden: []int{64, 64}, classes: 2, batch: 128},
 	} {
 		b.Run(c.name, func(b *testing.B) {
 			random := rand.New(rand.NewPCG(1, 1))
-			e := &Examples{Layout: encode.Layout{Numbers: c.inputs}, Inputs: &encode.Rows{N: rows}}
+			e := &Examples{Layout: encode.Layout{Numbers: c.inputs, Ranks: c.ranks}, Inputs: &encode.Rows{N: rows}}
 			for range rows {
 				for range c.inputs {
 					e.Inputs.Numbers = append(e.Inputs.Numbers, float32(random.NormFloat64()))
@@ -61,7 +61,7 @@ func BenchmarkEpoch(b *testing.B) {
 // productFlops counts a row's matrix products, forward and backward.
 func productFlops(job *Job) (flops int) {
 	b := newBlueprint(job)
-	b.ParameterGradients(b.loss(b.network("", 0), 0))
+	b.ParameterGradients(b.loss(b.network("", 0, 0), 0))
 	for v := range graph.Value(b.Len()) {
 		if op, ok := b.Node(v).Op.(graph.MatMul); ok {
 			if op.TransposeA {

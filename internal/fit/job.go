@@ -32,7 +32,8 @@ type Head struct {
 	Width int
 }
 
-// Member is the rows of one network in the ensemble. Validation may be nil.
+// Member is the rows of one network in the ensemble: the split that Recipe.SplitOf names.
+// Validation may be nil.
 type Member struct{ Train, Validation Source }
 
 // Progress says how far training has come.
@@ -53,9 +54,9 @@ type Epoch struct {
 
 // Result is a trained ensemble.
 type Result struct {
-	// Network averages the members' outputs.
+	// Network gives the weighted mean of the members' outputs.
 	Network graph.Network
-	// HeldOut holds, for each member, its own outputs on its validation rows.
+	// HeldOut holds, for each of the recipe's splits, its own members' output on its validation rows.
 	HeldOut [][]float32
 	// History holds, for each epoch, the mean over the members that reached it.
 	History    []Epoch
@@ -100,7 +101,7 @@ func (j *Job) check() error {
 		}
 	}
 	b := newBlueprint(j)
-	b.network("", 0)
+	b.network("", 0, 0)
 	if b.Err() != nil || b.Size() > maxWeights/len(j.Members) {
 		return require("Hidden", false, "with these inputs and members gives more than %d weights; use narrower layers", maxWeights)
 	}

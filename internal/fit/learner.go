@@ -41,14 +41,14 @@ func newLearner(job *Job, member int, team *parallel.Team) (*learner, error) {
 		stepsPerEpoch: ceilDiv(rows, recipe.BatchSize), best: math.Inf(1),
 	}
 	b := newBlueprint(job)
-	loss := b.loss(b.network("", recipe.Dropout), recipe.Smoothing)
+	loss := b.loss(b.network("", member, recipe.Dropout), recipe.Smoothing)
 	optimizer := graph.Optimizer{Method: recipe.Optimizer, Memory: recipe.Memory, Averaging: recipe.Averaging, Tuning: b.tuning}
 	options := cpu.Options{MaxRows: ceilDiv(rows, l.stepsPerEpoch), BFloat16: recipe.Precision == BFloat16, Team: team}
 	var err error
 	if l.trainer, err = cpu.NewTrainer(b.Graph, loss, job.startFrom(member, b.startingWeights(random)), optimizer, options); err != nil {
 		return nil, err
 	}
-	if l.scorer, err = newScorer(job, l.trainer.Average(), team); err != nil {
+	if l.scorer, err = newScorer(job, member, l.trainer.Average(), team); err != nil {
 		return nil, err
 	}
 	l.batch, l.training, l.kept = b.inputsOf(l.trainer.Machine), l.Train.NewReader(), l.trainer.Average()

@@ -35,28 +35,32 @@ func newBlueprint(job *Job) *blueprint {
 }
 
 // network adds one member, with a prefix on its parameters' names, and returns its outputs.
-func (b *blueprint) network(prefix string, dropout float64) graph.Value {
-	recipe := &b.job.Recipe
-	x, sparse := b.features(prefix), b.sparse
-	for i, width := range recipe.Hidden {
-		x = b.Activate(b.layer(fmt.Sprintf("%shidden%d", prefix, i), x, sparse, width), recipe.Activation, dropout)
+func (b *blueprint) network(prefix string, member int, dropout float64) graph.Value {
+	variant := b.job.Recipe.variant(member)
+	x, sparse := b.features(prefix, variant), b.sparse
+	for i, width := range b.job.Recipe.Hidden {
+		input := x
+		x = b.Activate(b.layer(fmt.Sprintf("%shidden%d", prefix, i), input, sparse, width, true), variant.Activation, dropout)
+		if i == 1 && variant.Gated {
+			x = b.Mul(b.layer(prefix+"gate", input, graph.None, width, true), x)
+		}
 		sparse = graph.None
 	}
-	return b.layer(prefix+"output", x, sparse, b.job.outputs())
+	return b.layer(prefix+"output", x, sparse, b.job.outputs(), false)
 }
 
 // features returns the dense inputs of the first layer, or None if there are none.
-func (b *blueprint) features(prefix string) graph.Value {
-	recipe := &b.job.Recipe
-	deep := len(recipe.Hidden) > 0
+func (b *blueprint) features(prefix string, variant Variant) graph.Value {
+	recipe, layout := &b.job.Recipe, b.job.Layout
+	deep, firstRank := len(recipe.Hidden) > 0, layout.Numbers-layout.Ranks
 	var parts []graph.Value
 	if b.numbers != graph.None {
-		parts = append(parts, b.numbers)
-		if deep && recipe.Waves > 0 {
-			waves := b.parameter(prefix+"waves", graph.Tuning{Boost: recipe.WaveBoost}, startWaves(recipe),
-				b.job.Layout.Numbers, recipe.Waves, graph.WaveSize)
-			parts = append(parts, b.Apply(graph.Periodic{}, b.numbers, waves))
-		}
+		parts = append(parts, b.Columns(b.numbers, 0, firstRank))
+	}
+	if deep && layout.Ranks > 0 && recipe.Waves > 0 && variant.WaveSpread > 0 {
+		waves := b.parameter(prefix+"waves", graph.Tuning{Boost: recipe.WaveBoost}, startWaves(recipe.Waves, variant.WaveSpread),
+			layout.Ranks, recipe.Waves, graph.WaveSize)
+		parts = append(parts, b.Apply(graph.Periodic{}, b.Columns(b.numbers, firstRank, layout.Numbers), waves))
 	}
 	if b.indicators != graph.None {
 		parts = append(parts, b.indicators)
@@ -74,20 +78,28 @@ func (b *blueprint) features(prefix string) graph.Value {
 // sparseBound is small, so that a feature seen in few rows stays near the zero of an unseen one.
 const sparseBound = 0.05
 
+// whitenedBoost is how much higher a rate a whitened matrix bears.
+const whitenedBoost = 2
+
 // layer adds dense·weights + bias + sparse·embedding, of which either input may be None.
-func (b *blueprint) layer(name string, dense, sparse graph.Value, width int) graph.Value {
+func (b *blueprint) layer(name string, dense, sparse graph.Value, width int, hidden bool) graph.Value {
 	if b.Err() != nil {
 		return graph.None
 	}
-	decayed := graph.Tuning{Decay: b.job.Recipe.WeightDecay}
+	recipe := &b.job.Recipe
+	tuning := graph.Tuning{Decay: recipe.WeightDecay}
+	if hidden && recipe.Optimizer == graph.Shampoo {
+		tuning.Whiten, tuning.Boost = true, whitenedBoost
+	}
 	var terms []graph.Value
 	if dense != graph.None {
 		fanIn := b.Shape(dense).Width()
-		weights := b.parameter(name+".weight", decayed, uniform(math.Sqrt(3/float64(fanIn))), fanIn, width)
+		weights := b.parameter(name+".weight", tuning, uniform(math.Sqrt(3/float64(fanIn))), fanIn, width)
 		terms = append(terms, b.MatMul(dense, weights))
 	}
 	if sparse != graph.None {
-		embedding := b.parameter(name+".embedding", decayed, uniform(sparseBound), b.job.Layout.Sparse, width)
+		tuning = graph.Tuning{Decay: recipe.WeightDecay / max(recipe.EmbeddingBoost, 1), Boost: recipe.EmbeddingBoost}
+		embedding := b.parameter(name+".embedding", tuning, uniform(sparseBound), b.job.Layout.Sparse, width)
 		terms = append(terms, b.Apply(graph.SparseMatMul{}, sparse, embedding))
 	}
 	terms[0] = b.Add(terms[0], b.parameter(name+".bias", graph.Tuning{}, constant(0), width))
@@ -142,32 +154,34 @@ func uniform(bound float64) func([]float32, *rand.Rand) {
 	}
 }
 
-func startWaves(recipe *Recipe) func([]float32, *rand.Rand) {
+func startWaves(waves int, spread float64) func([]float32, *rand.Rand) {
 	return func(weights []float32, random *rand.Rand) {
 		for wave := weights; len(wave) > 0; wave = wave[graph.WaveSize:] {
-			wave[0] = float32(recipe.WaveSpread * random.NormFloat64())
+			wave[0] = float32(spread * random.NormFloat64())
 			uniform(math.Pi)(wave[1:2], random)
-			uniform(1/math.Sqrt(float64(recipe.Waves)))(wave[2:graph.WaveSize], random)
+			uniform(1/math.Sqrt(float64(waves)))(wave[2:graph.WaveSize], random)
 		}
 	}
 }
 
-// ensemble returns the forward graph that averages the outputs of members with the given weights.
-func ensemble(job *Job, members [][]float32) (graph.Network, error) {
+// prefix starts the names of a member's parameters in the ensemble.
+func (j *Job) prefix(member int) string {
+	if len(j.Members) == 1 {
+		return ""
+	}
+	return fmt.Sprintf("member%d.", member)
+}
+
+// ensemble returns the forward graph that sums each member's outputs times its share.
+func ensemble(job *Job, members [][]float32, shares []float64) (graph.Network, error) {
 	b := newBlueprint(job)
 	var outputs []graph.Value
-	for i := range members {
-		prefix := fmt.Sprintf("member%d.", i)
-		if len(members) == 1 {
-			prefix = ""
+	for i, share := range shares {
+		if outputs = append(outputs, b.network(job.prefix(i), i, 0)); len(members) > 1 {
+			outputs[i] = b.Scale(outputs[i], share)
 		}
-		outputs = append(outputs, b.network(prefix, 0))
 	}
-	mean := b.sum(outputs)
-	if len(members) > 1 {
-		mean = b.Scale(mean, 1/float64(len(members)))
-	}
-	b.SetOutputs(mean)
+	b.SetOutputs(b.sum(outputs))
 	// A member's parameters lie in the ensemble as they did alone, one member after another.
 	weights, offset := b.NewWeights(), 0
 	for _, member := range members {

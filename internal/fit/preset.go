@@ -2,6 +2,7 @@ package fit
 
 import (
 	"cmp"
+	"math"
 
 	"github.com/perceptron/perceptron/internal/encode"
 	"github.com/perceptron/perceptron/internal/graph"
@@ -16,16 +17,7 @@ func Preset(name string, rows int) (Recipe, error) {
 	if problem := oneOf("Preset", name, Presets); problem != nil {
 		return Recipe{}, problem
 	}
-	r := tabular(rows)
-	switch name {
-	case "plain":
-		r = plain(rows)
-	case "fast":
-		r.Members, r.Hidden, r.Waves = 2, []int{64, 64}, 8
-		r.train(rows, 20, 600)
-	case "best":
-		r.Members = 16
-	}
+	r := map[string]func(rows int) Recipe{"default": tabular, "fast": fast, "best": best, "plain": plain}[name](rows)
 	r.Preset = name
 	return r, nil
 }
@@ -37,31 +29,59 @@ func plain(rows int) Recipe {
 		Optimizer: graph.Adam, LearningRate: 0.003, Schedule: Cosine, Momentum: 0.9, Memory: 0.999, Precision: Float32,
 		BatchSize: 128, Shuffle: true, Validation: 0.1,
 	}
-	r.train(rows, 60, 1000)
+	r.Epochs = max(60, r.epochsFor(rows, 1000))
 	r.Patience = r.Epochs / 3
 	return r
 }
 
 func tabular(rows int) Recipe {
 	r := Recipe{
-		Encoding: encode.Options{Scaling: encode.Robust},
-		Members:  4, Hidden: []int{128, 128, 128}, Activation: graph.SiLU, Dropout: 0.07,
-		Waves: 16, WaveSpread: 1, WaveBoost: 2, ScaleBoost: 6,
-		Optimizer: graph.AdamW, LearningRate: 0.006, Schedule: Plateau, Momentum: 0.9, Memory: 0.95,
-		WeightDecay: 0.03, Smoothing: 0.05, Averaging: 0.99, Precision: Float32,
-		BatchSize: 128, Shuffle: true, Validation: 0.1, Slack: 0.02,
+		Encoding: encode.Options{Scaling: encode.Robust, Ranks: true},
+		Members:  8, Blended: true,
+		Variants: []Variant{
+			{Activation: graph.GELU, WaveSpread: 0.5},
+			{Activation: graph.ReLU, WaveSpread: 1},
+			{Activation: graph.SiLU, WaveSpread: 1, Gated: true},
+			{Activation: graph.ReLU},
+		},
+		Hidden: []int{128, 128, 128}, Dropout: 0.05, Waves: 16, WaveBoost: 2, ScaleBoost: 6, EmbeddingBoost: 3,
+		Optimizer: graph.Shampoo, LearningRate: 0.01, Schedule: Plateau, Momentum: 0.9, Memory: 0.95,
+		WeightDecay: 0.15, Smoothing: 0.01, Averaging: 0.97, Precision: Float32,
+		BatchSize: 256, Shuffle: true, Validation: 0.1, Slack: 0.02,
 	}
-	if rows > 11_111 {
-		r.BatchSize = 256
-	}
-	r.train(rows, 40, 1500)
+	r.pace(rows, 1)
 	return r
 }
 
-// train sets the epochs, with more of them where the table is too short to give that many steps.
-func (r *Recipe) train(rows, epochs, leastSteps int) {
+func fast(rows int) Recipe {
+	r := tabular(rows)
+	r.Members, r.Blended, r.Hidden, r.Waves, r.Dropout = 2, false, []int{64, 64}, 8, 0
+	r.Variants = []Variant{{Activation: graph.SiLU, WaveSpread: 1}, {Activation: graph.ReLU, WaveSpread: 1}}
+	r.LearningRate, r.WeightDecay, r.Averaging = 0.022, 0.1, 0.9
+	r.pace(rows, 0.55)
+	return r
+}
+
+func best(rows int) Recipe {
+	r := tabular(rows)
+	r.Members = 32
+	return r
+}
+
+// pace sets the batch and the epochs. Steps grow as the square root of the rows, but never give fewer
+// than a few epochs. An effort of 1 is the default preset's.
+func (r *Recipe) pace(rows int, effort float64) {
+	if rows > 9000 {
+		r.BatchSize = 512
+	}
+	epochs := max(20*math.Sqrt(11_000/float64(max(rows, 9000))), 5)
+	r.Epochs = max(int(math.Round(effort*epochs)), r.epochsFor(rows, int(effort*400)))
+}
+
+// epochsFor returns the epochs that give at least that many steps.
+func (r *Recipe) epochsFor(rows, steps int) int {
 	trainingRows := max(int(float64(rows)*(1-r.Validation)), 1)
-	r.Epochs = max(epochs, ceilDiv(leastSteps, ceilDiv(trainingRows, r.BatchSize)))
+	return ceilDiv(steps, ceilDiv(trainingRows, r.BatchSize))
 }
 
 func ceilDiv(a, b int) int { return (a + b - 1) / b }

@@ -16,15 +16,20 @@ type Recipe struct {
 	Preset   string         `json:"preset"`
 	Encoding encode.Options `json:"encoding"`
 
-	Members    int            `json:"members"`
-	Hidden     []int          `json:"hidden"` // none makes a linear model
-	Activation graph.Function `json:"activation"`
+	Members  int       `json:"members"`
+	Variants []Variant `json:"variants"`
+	// Blended trains one member of each variant on the same rows, and weighs the variants on the rest.
+	// Without it, each member has a split of its own and an equal share.
+	Blended bool `json:"blended"`
+
+	Hidden     []int          `json:"hidden"`     // none makes a linear model
+	Activation graph.Function `json:"activation"` // may be left to the variants
 	Dropout    float64        `json:"dropout"`
-	// Waves is how many waves embed each number, with frequencies that start as N(0, WaveSpread²).
-	Waves      int     `json:"waves"`
-	WaveSpread float64 `json:"wave_spread"`
-	// WaveBoost multiplies the waves' learning rate.
-	WaveBoost float64 `json:"wave_boost"`
+	// Waves is how many waves embed each rank.
+	Waves int `json:"waves"`
+	// WaveBoost and EmbeddingBoost multiply the learning rate of the waves and of sparse features.
+	WaveBoost      float64 `json:"wave_boost"`
+	EmbeddingBoost float64 `json:"embedding_boost"`
 	// ScaleBoost, unless 0, gives each input a learned scale, and multiplies its learning rate.
 	ScaleBoost float64 `json:"scale_boost"`
 
@@ -81,7 +86,7 @@ func (r *Recipe) Check() error {
 		within("Epochs", r.Epochs, 1, maxEpochs),
 		within("BatchSize", r.BatchSize, 1, 1<<31-1),
 		within("WeightDecay", r.WeightDecay, 0, 1000),
-		oneOf("Activation", r.Activation, graph.Functions),
+		oneOf("Activation", r.variant(0).Activation, graph.Functions),
 		oneOf("Optimizer", r.Optimizer, graph.Methods),
 		oneOf("Schedule", r.Schedule, Schedules),
 		oneOf("Precision", r.Precision, []string{Float32, BFloat16}),

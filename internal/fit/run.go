@@ -113,7 +113,7 @@ func (r *run) result(ctx context.Context) (*Result, error) {
 			return nil, err
 		}
 		weights, reasons = append(weights, l.kept), append(reasons, l.stopReason())
-		result.HeldOut, result.Epochs = append(result.HeldOut, l.heldOut), max(result.Epochs, len(l.history))
+		result.Epochs = max(result.Epochs, len(l.history))
 	}
 	switch {
 	case slices.Contains(reasons, ""):
@@ -132,7 +132,11 @@ func (r *run) result(ctx context.Context) (*Result, error) {
 		}
 		result.History = append(result.History, mean.Epoch)
 	}
-	var err error
-	result.Network, err = ensemble(r.job, weights)
+	shares, heldOut, err := r.blend()
+	if err != nil {
+		return nil, err
+	}
+	result.HeldOut = heldOut
+	result.Network, err = ensemble(r.job, weights, shares)
 	return result, err
 }

@@ -16,9 +16,9 @@ type scorer struct {
 	outputs, loss []float32
 }
 
-func newScorer(job *Job, weights []float32, team *parallel.Team) (*scorer, error) {
+func newScorer(job *Job, member int, weights []float32, team *parallel.Team) (*scorer, error) {
 	b := newBlueprint(job)
-	outputs := b.network("", 0)
+	outputs := b.network("", member, 0)
 	loss := b.loss(outputs, 0)
 	program, err := cpu.Compile(b.Graph, []graph.Value{outputs, loss}, cpu.Options{MaxRows: scorerRows, Team: team})
 	if err != nil {

@@ -90,8 +90,8 @@ func sign(x float64) float64 {
 	return math.Copysign(1, x)
 }
 
-// row returns the loss of one row and writes its derivatives to slopes.
-func (l Loss) row(slopes, outputs, targets []float64) (total float64) {
+// Row returns the loss of one row and writes its derivatives to slopes.
+func (l Loss) Row(slopes, outputs, targets []float64) (total float64) {
 	if l.Kind != CrossEntropy {
 		for j, output := range outputs {
 			var loss float64

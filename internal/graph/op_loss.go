@@ -1,5 +1,7 @@
 package graph
 
+import "slices"
+
 // MeanLoss is a scalar: the mean over the rows of each row's loss times its weight. Its inputs are
 // the outputs, the targets and the weights, [rows x 1]; only the outputs have a gradient.
 type MeanLoss struct{ Loss Loss }
@@ -13,14 +15,14 @@ func (g *Graph) MeanLoss(loss Loss, outputs, targets, weights Value) Value {
 func (MeanLoss) Kind() string { return "mean_loss" }
 
 func (op MeanLoss) shape(inputs []Shape) (Shape, error) {
-	if err := wantMatrices(inputs, 3); err != nil {
+	if err := wantStacks(inputs, 3); err != nil {
 		return nil, err
 	}
 	outputs, targets, weights := inputs[0], inputs[1], inputs[2]
-	if targets[0] != outputs[0] || targets[1] != op.Loss.TargetWidth(outputs[1]) {
+	if !slices.Equal(targets, outputs.WithWidth(op.Loss.TargetWidth(outputs.Width()))) {
 		return nil, mismatch(outputs, targets)
 	}
-	if weights[0] != outputs[0] || weights[1] != 1 {
+	if !slices.Equal(weights, outputs.WithWidth(1)) {
 		return nil, mismatch(outputs, weights)
 	}
 	return Shape{}, op.Loss.check()
@@ -37,7 +39,7 @@ func (op MeanLoss) reference(out Tensor, inputs []Tensor, _ Mode) {
 	outputs, targets, weights := inputs[0], inputs[1], inputs[2]
 	slopes := make([]float64, outputs.Width)
 	for i, weight := range weights.Data {
-		out.Data[0] += weight * op.Loss.row(slopes, outputs.row(i), targets.row(i)) / float64(outputs.Height)
+		out.Data[0] += weight * op.Loss.Row(slopes, outputs.row(i), targets.row(i)) / float64(outputs.Height)
 	}
 }
 
@@ -57,7 +59,7 @@ func (LossGradient) shape(inputs []Shape) (Shape, error) {
 func (op LossGradient) reference(out Tensor, inputs []Tensor, _ Mode) {
 	outputs, targets, weights, upstream := inputs[0], inputs[1], inputs[2], inputs[3].Data[0]
 	for i, weight := range weights.Data {
-		op.Loss.row(out.row(i), outputs.row(i), targets.row(i))
+		op.Loss.Row(out.row(i), outputs.row(i), targets.row(i))
 		for j := range out.Width {
 			out.row(i)[j] *= upstream * weight / float64(out.Height)
 		}

@@ -30,13 +30,15 @@ func (n *Network) Recipe(rows int) (fit.Recipe, error) {
 	if n.Edit != nil {
 		n.Edit(&recipe)
 	}
+	// Only hidden layers can use ranks, and a linear model's weights should be those of the columns.
+	recipe.Encoding.Ranks = recipe.Encoding.Ranks && len(recipe.Hidden) > 0
 	return recipe, recipe.Check()
 }
 
 // Plan implements Method.
 func (n *Network) Plan(rows int) (Plan, error) {
 	recipe, err := n.Recipe(rows)
-	return Plan{Encoding: recipe.Encoding, Members: recipe.Members, Validation: recipe.Validation, Optional: !n.KeepValidation}, err
+	return Plan{Encoding: recipe.Encoding, Members: recipe.Splits(), Validation: recipe.Validation, Optional: !n.KeepValidation}, err
 }
 
 // Learn implements Method.
@@ -90,7 +92,8 @@ func (n *Network) work(job *Job) (fit.Job, *fit.Examples, error) {
 			return work, nil, fmt.Errorf("the validation table: %w", err)
 		}
 	}
-	for _, s := range job.Splits {
+	for member := range recipe.Members {
+		s := job.Splits[recipe.SplitOf(member)]
 		work.Members = append(work.Members, fit.Member{Train: training.Select(s.Train), Validation: validation.Select(s.Held)})
 	}
 	return work, training, nil
