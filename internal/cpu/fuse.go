@@ -52,7 +52,8 @@ func (p *Program) fuse(kept []graph.Value) {
 
 // absorb makes next, the only reader of a product, part of its epilogue if it can be.
 func (p *Program) absorb(product, next *instruction) bool {
-	if _, ok := product.op.(graph.MatMul); !ok || product.finish != kernel.FinishNone {
+	_, convolves := product.op.(graph.Convolve)
+	if _, multiplies := product.op.(graph.MatMul); !multiplies && !convolves || product.finish != kernel.FinishNone {
 		return false
 	}
 	other := next.inputs[len(next.inputs)-1]
@@ -64,6 +65,8 @@ func (p *Program) absorb(product, next *instruction) bool {
 		return false
 	case finish == kernel.FinishReLU:
 		product.finish = finish
+	case convolves:
+		return false
 	default:
 		product.finish, product.with = finish, other
 	}
@@ -90,6 +93,8 @@ func (p *Program) areTwins(early, late *instruction) bool {
 	switch op := late.op.(type) {
 	case graph.Slope:
 		return early.op == op.Of && early.twin == graph.None
+	case graph.PoolChoice:
+		return early.op == graph.MaxPool(op) && early.twin == graph.None
 	case graph.LossGradient:
 		_, upstreamIsKnown := p.graph.Node(late.inputs[3]).Op.(graph.Constant)
 		return early.op == graph.MeanLoss(op) && upstreamIsKnown && slices.Equal(early.inputs, late.inputs[:3])

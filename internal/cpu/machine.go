@@ -29,6 +29,8 @@ type step struct {
 	run func(core *kernel.Core, s share)
 	// cost is the step's work for each row, in multiply-adds or their equivalent; at 0 it is never split.
 	cost int
+	// finish, if it is set, runs once when all the shares are done.
+	finish func(core *kernel.Core)
 }
 
 // share is the part of a step that one goroutine does.
@@ -99,6 +101,9 @@ func (m *Machine) execute(s *step, repeats int) {
 		m.program.options.Team.Run(m.parts, m.doPart)
 	} else {
 		s.run(m.cores[0], share{0, 1})
+	}
+	if s.finish != nil {
+		s.finish(m.cores[0])
 	}
 }
 

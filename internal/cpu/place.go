@@ -83,7 +83,7 @@ func (p *Program) lastUses(kept []graph.Value) []int {
 // worksInPlace reports whether an instruction's result can overwrite its first input.
 func (p *Program) worksInPlace(in instruction) bool {
 	switch in.op.(type) {
-	case graph.Activate, graph.Add, graph.Mul, graph.Gate, graph.Scale:
+	case graph.Activate, graph.Add, graph.Mul, graph.Gate, graph.Scale, graph.Reshape, graph.Dropout, graph.NormGradient:
 		return p.homes[in.out].region == nowhere
 	}
 	return false

@@ -47,7 +47,7 @@ type instruction struct {
 	op     graph.Op
 	inputs []graph.Value
 	out    graph.Value
-	// twin is a second result: an activation's slope, or a loss's gradient.
+	// twin is a second result: an activation's slope, a pool's choices, or a loss's gradient.
 	twin graph.Value
 	// A product's epilogue.
 	bias, with graph.Value

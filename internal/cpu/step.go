@@ -51,5 +51,5 @@ func (m *Machine) bind(in instruction) step {
 	case graph.LossGradient:
 		return m.loss(op.Loss, in.inputs, graph.None, in.out)
 	}
-	panic("cpu: no step for the op " + in.op.Kind())
+	return m.bindLayer(in)
 }

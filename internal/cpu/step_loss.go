@@ -49,6 +49,9 @@ func (l *lossStep) elementwise(_ *kernel.Core, outputs kernel.Matrix, scale floa
 	return total
 }
 
+// manyClasses is where the call of a kernel for one row begins to pay.
+const manyClasses = 32
+
 func (l *lossStep) crossEntropy(core *kernel.Core, logits kernel.Matrix, scale float32) (total float64) {
 	slopes := kernel.Dense(l.slopes, logits.Rows, logits.Columns)
 	core.Softmax(slopes, kernel.Dense(l.totals, logits.Rows, 2), logits)
@@ -58,9 +61,13 @@ func (l *lossStep) crossEntropy(core *kernel.Core, logits kernel.Matrix, scale f
 		row, slope, class, largest := logits.Row(i), slopes.Row(i), int(l.targets[i]), l.totals[2*i]
 		slope[class] -= kept
 		shortfall := kept * (largest - row[class])
-		for j, logit := range row {
-			shortfall += spread * (largest - logit)
-			slope[j] = (slope[j] - spread) * (scale * weight)
+		if spread == 0 && len(row) >= manyClasses {
+			core.Scale(slopes.RowRange(i, i+1), slopes.RowRange(i, i+1), scale*weight)
+		} else {
+			for j, logit := range row {
+				shortfall += spread * (largest - logit)
+				slope[j] = (slope[j] - spread) * (scale * weight)
+			}
 		}
 		total += float64(weight * shortfall)
 		logs.add(weight, l.totals[2*i+1])

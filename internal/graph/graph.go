@@ -7,6 +7,7 @@ package graph
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 )
 
@@ -86,6 +87,13 @@ func (g *Graph) resultShape(op Op, inputs []Value) (Shape, error) {
 }
 
 func (g *Graph) has(v Value) bool { return v >= 0 && int(v) < len(g.nodes) }
+
+// Clone returns a graph with the same nodes, to which others can be added without changing g.
+func (g *Graph) Clone() *Graph {
+	clone := *g
+	clone.nodes, clone.parameters, clone.named = slices.Clone(g.nodes), slices.Clone(g.parameters), maps.Clone(g.named)
+	return &clone
+}
 
 // Err returns the first error in building the graph.
 func (g *Graph) Err() error { return g.err }

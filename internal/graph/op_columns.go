@@ -3,6 +3,7 @@ package graph
 import (
 	"errors"
 	"fmt"
+	"slices"
 )
 
 // Concat sets matrices side by side.
@@ -23,17 +24,17 @@ func (Concat) shape(inputs []Shape) (Shape, error) {
 	if len(inputs) == 0 {
 		return nil, errors.New("takes at least one input")
 	}
-	if err := wantMatrices(inputs, len(inputs)); err != nil {
+	if err := wantStacks(inputs, len(inputs)); err != nil {
 		return nil, err
 	}
 	width := 0
 	for _, s := range inputs {
-		if s[0] != inputs[0][0] {
+		if !slices.Equal(s.leading(), inputs[0].leading()) {
 			return nil, mismatch(inputs[0], s)
 		}
-		width += s[1]
+		width += s.Width()
 	}
-	return Shape{inputs[0][0], width}, nil
+	return inputs[0].WithWidth(width), nil
 }
 
 func (Concat) gradient(g *Graph, at backward) Value {
@@ -71,13 +72,13 @@ func (g *Graph) Columns(x Value, from, to int) Value {
 func (Columns) Kind() string { return "columns" }
 
 func (op Columns) shape(inputs []Shape) (Shape, error) {
-	if err := wantMatrices(inputs, 1); err != nil {
+	if err := wantStacks(inputs, 1); err != nil {
 		return nil, err
 	}
-	if op.From < 0 || op.To <= op.From || op.To > inputs[0][1] {
+	if op.From < 0 || op.To <= op.From || op.To > inputs[0].Width() {
 		return nil, fmt.Errorf("%v has no columns %d to %d", inputs[0], op.From, op.To)
 	}
-	return Shape{inputs[0][0], op.To - op.From}, nil
+	return inputs[0].WithWidth(op.To - op.From), nil
 }
 
 func (op Columns) gradient(g *Graph, at backward) Value {
@@ -97,10 +98,10 @@ type Pad struct{ Before, After int }
 func (Pad) Kind() string { return "pad" }
 
 func (op Pad) shape(inputs []Shape) (Shape, error) {
-	if err := wantMatrices(inputs, 1); err != nil {
+	if err := wantStacks(inputs, 1); err != nil {
 		return nil, err
 	}
-	return Shape{inputs[0][0], op.Before + inputs[0][1] + op.After}, nil
+	return inputs[0].WithWidth(op.Before + inputs[0].Width() + op.After), nil
 }
 
 func (op Pad) reference(out Tensor, inputs []Tensor, _ Mode) {

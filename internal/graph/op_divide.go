@@ -1,7 +1,6 @@
 package graph
 
-// Div is the quotient, element by element, of the same pairs that Add takes. No network uses it, so only
-// Reference runs it.
+// Div is the quotient, element by element, of the same pairs that Add takes.
 type Div struct{}
 
 // Div adds a ÷ b.

@@ -1,6 +1,9 @@
 package graph
 
-// MatMul is the matrix product of its two inputs, either of which may be read transposed.
+import "slices"
+
+// MatMul is the matrix product of its two inputs, either of which may be read transposed. In the
+// first, and in both if the first is transposed, all axes before the last count as the matrix's rows.
 type MatMul struct {
 	TransposeA bool `json:"transpose_a,omitempty"`
 	TransposeB bool `json:"transpose_b,omitempty"`
@@ -13,6 +16,9 @@ func (g *Graph) MatMul(a, b Value) Value { return g.Apply(MatMul{}, a, b) }
 func (MatMul) Kind() string { return "matmul" }
 
 func (op MatMul) shape(inputs []Shape) (Shape, error) {
+	if len(inputs) == 2 && len(inputs[0]) > 2 {
+		return op.stackedShape(inputs[0], inputs[1])
+	}
 	if err := wantMatrices(inputs, 2); err != nil {
 		return nil, err
 	}
@@ -22,6 +28,18 @@ func (op MatMul) shape(inputs []Shape) (Shape, error) {
 		return nil, mismatch(inputs[0], inputs[1])
 	}
 	return Shape{m, n}, nil
+}
+
+func (op MatMul) stackedShape(a, b Shape) (Shape, error) {
+	if op.TransposeA && !op.TransposeB && slices.Equal(a.leading(), b.leading()) {
+		return Shape{a.Width(), b.Width()}, nil
+	}
+	if !op.TransposeA && len(b) == 2 {
+		if depth, n := swapIf(op.TransposeB, b[0], b[1]); depth == a.Width() {
+			return a.WithWidth(n), nil
+		}
+	}
+	return nil, mismatch(a, b)
 }
 
 func (op MatMul) gradient(g *Graph, at backward) Value {

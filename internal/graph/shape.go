@@ -2,6 +2,7 @@ package graph
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -46,6 +47,12 @@ func (s Shape) Height(rows int) int {
 	return s[:len(s)-1].Size(rows)
 }
 
+// leading returns the sizes before the last.
+func (s Shape) leading() Shape { return s[:max(len(s)-1, 0)] }
+
+// WithWidth returns the shape with another last size.
+func (s Shape) WithWidth(width int) Shape { return append(slices.Clone(s.leading()), width) }
+
 func (s Shape) String() string {
 	sizes := make([]string, len(s))
 	for i, n := range s {
@@ -83,6 +90,16 @@ func wantMatrices(inputs []Shape, n int) error {
 	for _, s := range inputs {
 		if len(s) != 2 {
 			return fmt.Errorf("takes matrices, not %v", s)
+		}
+	}
+	return wantInputs(inputs, n)
+}
+
+// wantStacks is wantMatrices that allows further axes in front.
+func wantStacks(inputs []Shape, n int) error {
+	for _, s := range inputs {
+		if len(s) < 2 {
+			return fmt.Errorf("takes values with at least two axes, not %v", s)
 		}
 	}
 	return wantInputs(inputs, n)

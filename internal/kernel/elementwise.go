@@ -5,6 +5,9 @@ type grid struct {
 	dst, a, b                   []float32
 	dstStride, aStride, bStride int
 	rows, columns               int
+	// A few kernels also take these.
+	gain, bias []float32
+	factor     float32
 }
 
 // Copy sets dst to a.

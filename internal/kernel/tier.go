@@ -34,6 +34,8 @@ type Tier struct {
 	addScaled              func(dst, x []float32, factor float32)
 	adam, sgd              func(*update)
 	periodic, waveGradient func(*waveRun)
+
+	layers *layerKernels
 }
 
 var portable = Tier{
@@ -44,6 +46,7 @@ var portable = Tier{
 	},
 	gather: gatherGo, addRows: addRowsGo,
 	addScaled: addScaledGo, adam: adamGo, sgd: sgdGo, periodic: periodicGo, waveGradient: waveGradientGo,
+	layers: &portableLayers,
 }
 
 // Supported lists the tiers that this CPU can run, the fastest first.
@@ -92,6 +95,7 @@ type Core struct {
 	selection  selection
 	update     update
 	waveRun    waveRun
+	layers     layerMemory
 
 	packedA, packedB, staging scratch
 	// The steps of a single row's product that are not zero.

@@ -38,7 +38,7 @@ func Cases() []Case {
 			return meanLoss(g, loss, dense(g, "output", g.Input("x", rows, 5), 3))
 		}})
 	}
-	return cases
+	return append(cases, layerCases()...)
 }
 
 func dense(g *graph.Graph, name string, x graph.Value, width int) graph.Value {
@@ -111,6 +111,7 @@ func Feeds(g *graph.Graph, rows int, seed uint64) map[graph.Value][]float64 {
 	special := map[string]func() float64{
 		"weights":                  func() float64 { return float64(random.IntN(4)) / 2 },
 		"sparse":                   func() float64 { return float64(random.IntN(4)/3) * normal() },
+		"tokens":                   func() float64 { return float64(random.IntN(3)) },
 		string(graph.CrossEntropy): func() float64 { return float64(random.IntN(3)) },
 		string(graph.Logistic):     func() float64 { return float64(random.IntN(2)) },
 		string(graph.Poisson):      func() float64 { return float64(random.IntN(5)) },

@@ -30,6 +30,7 @@ func main() {
 			f.periodic()
 			f.waveGradient()
 		})
+		write(set, "layers_"+set.file+"_amd64.s", (*file).layers)
 	}
 	write(avx512, "bfloat16_amd64.s", func(f *file) {
 		f.panel("panelBFloat16", true)
