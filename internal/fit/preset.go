@@ -68,14 +68,15 @@ func best(rows int) Recipe {
 	return r
 }
 
-// pace sets the batch and the epochs. Steps grow as the square root of the rows, but never give fewer
-// than a few epochs. An effort of 1 is the default preset's.
+// pace sets the batch and the epochs: 100 on a tiny table, then what 400 steps need, and on a long table
+// fewer as the square root of its rows grows, down to 5. An effort of 1 is the default preset's.
 func (r *Recipe) pace(rows int, effort float64) {
 	if rows > 9000 {
 		r.BatchSize = 512
 	}
-	epochs := max(20*math.Sqrt(11_000/float64(max(rows, 9000))), 5)
-	r.Epochs = max(int(math.Round(effort*epochs)), r.epochsFor(rows, int(effort*400)))
+	long := max(20*math.Sqrt(11_000/float64(max(rows, 9000))), 5)
+	short := float64(min(r.epochsFor(rows, 400), 100))
+	r.Epochs = int(math.Round(effort * max(long, short)))
 }
 
 // epochsFor returns the epochs that give at least that many steps.
