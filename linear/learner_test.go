@@ -322,3 +322,29 @@ func BenchmarkFit(b *testing.B) {
 		}
 	}
 }
+
+func TestRenumberKeepsTheAnswers(t *testing.T) {
+	rows := sparse(noisy(1, 200, 3, 3))
+	moved := make([]linear.Row, len(rows))
+	for i, r := range rows {
+		moved[i] = linear.Row{X: linear.Vector{Values: r.X.Values}, Class: r.Class}
+		for _, j := range r.X.Indices {
+			moved[i].X.Indices = append(moved[i].X.Indices, 2*j+1)
+		}
+	}
+	for _, config := range []linear.Config{
+		{Rule: linear.Averaged}, {Rule: linear.Pocket}, {Kernel: &linear.Kernel{Budget: 20}}, {Mark1: &linear.Mark1{Units: 20}},
+	} {
+		config.Classes, config.Features = 3, 3
+		model, _ := fit(t, config, rows[:100], linear.FitOptions{Epochs: 1})
+		wide, narrow := must(model.Renumber(7, []int32{1, 3, 5})).Learner(), model.Learner()
+		for i := 100; i < len(rows); i++ {
+			if must(wide.Update(moved[i])) != must(narrow.Update(rows[i])) {
+				t.Fatalf("%+v answers row %d otherwise", config, i)
+			}
+		}
+		if _, err := model.Renumber(7, []int32{1, 5, 3}); err == nil {
+			t.Error("places out of order are accepted")
+		}
+	}
+}

@@ -252,6 +252,13 @@ func TestRBFKernel(t *testing.T) {
 	probe := linear.Vector{Indices: []int32{1, 2}, Values: []float64{1, 1e9 + 1}}
 	requireClose(t, must(learner.Model().Predict(probe)).Scores, []float64{-2*math.Exp(-1.5) - 2}, 1e-15)
 
+	// With the budget full, x = 3 hands its update of −2 to x = 2, times their kernel.
+	learner = must(linear.New(linear.Config{Kernel: &linear.Kernel{Gamma: 0.5, Budget: 2}}))
+	for _, r := range []linear.Row{row(0, -9), row(1, 2), row(0, 3)} {
+		must(learner.Update(r))
+	}
+	requireClose(t, flat(learner.Model()), []float64{-2, 2 - 2*math.Exp(-0.5), -2}, 1e-15)
+
 	ring := generate(seeded(1), 3000, 2, func(x []float64) int { return class(math.Hypot(x[0], x[1]) > 1.18) })
 	config := linear.Config{Rule: linear.Averaged, Kernel: &linear.Kernel{Budget: 30}}
 	model, _ := fit(t, config, ring[:2000], linear.FitOptions{Epochs: 3})

@@ -11,6 +11,8 @@ import (
 
 const (
 	rowsBetweenChecks = 64 // of the context
+	batchRows         = 256
+	rowsAhead         = 4 // how early a row is prefetched
 	blockRows         = 1 << 14
 	blockValues       = 1 << 19
 )
@@ -31,6 +33,7 @@ type sliceSource struct {
 	rows  []Row
 	first int // the number of rows[0]
 	order []int
+	batch [batchRows]Row
 }
 
 func (s *sliceSource) inOrder(visit visitor) (bool, error) { return s.walk(nil, visit) }
@@ -51,22 +54,44 @@ func (s *sliceSource) shuffle(random *rand.PCG) []int {
 }
 
 func (s *sliceSource) walk(order []int, visit visitor) (bool, error) {
-	for i := range s.rows {
-		if i%rowsBetweenChecks == 0 && s.ctx.Err() != nil {
-			return false, s.ctx.Err()
+	for from := 0; from < len(s.rows); from += batchRows {
+		if err := s.ctx.Err(); err != nil {
+			return false, err
 		}
-		if order != nil {
-			i = order[i]
-		}
-		more, err := visit(&s.rows[i])
-		if err != nil {
-			return false, err.inRow(s.first + i)
-		}
-		if !more {
-			return false, nil
+		batch := pick(s.batch[:], s.rows, from, min(from+batchRows, len(s.rows)), order)
+		for i := range batch {
+			if i+rowsAhead < len(batch) {
+				prefetch(batch[i+rowsAhead].X.Values, batch[i+rowsAhead].X.Indices)
+			}
+			more, err := visit(&batch[i])
+			if err != nil {
+				return false, err.inRow(s.number(from+i, order))
+			}
+			if !more {
+				return false, nil
+			}
 		}
 	}
 	return true, nil
+}
+
+// number returns the number of the row that comes at a place in the order.
+func (s *sliceSource) number(place int, order []int) int {
+	if order != nil {
+		place = order[place]
+	}
+	return s.first + place
+}
+
+// pick returns a stretch of the rows in order. It fetches scattered ones in one loop, so that cache misses overlap.
+func pick[T any](buffer, rows []T, from, to int, order []int) []T {
+	if order == nil {
+		return rows[from:to]
+	}
+	for k, i := range order[from:to] {
+		buffer[k] = rows[i]
+	}
+	return buffer[:to-from]
 }
 
 type streamSource struct {

@@ -7,7 +7,6 @@ import "math"
 type sprinter struct {
 	*Learner
 	source *sliceSource
-	batch  [batchRows]Row
 
 	// Rows whose values are all 1, as one-hot levels are, need only their indices. Packed, they take a sixth of the
 	// memory, and index an array of weights that needs no bounds checks.
@@ -24,10 +23,7 @@ type packedRow struct {
 // A quad is four indices. A row's last quad is filled up with blankSlot, whose weight is 0.
 type quad [4]uint16
 
-const (
-	blankSlot = math.MaxUint16
-	batchRows = 256
-)
+const blankSlot = math.MaxUint16
 
 func newSprinter(l *Learner, rows source, epochs int) *sprinter {
 	slice, ok := rows.(*sliceSource)
@@ -59,33 +55,23 @@ func (s *sprinter) epoch(order []int) error {
 			s.runPacked(pick(packedBatch[:], s.packed, from, to, order))
 			continue
 		}
-		batch := pick(s.batch[:], rows, from, to, order)
+		batch := pick(s.source.batch[:], rows, from, to, order)
 		for i := s.run(batch); i < len(batch); i += 1 + s.run(batch[i+1:]) {
-			if _, err := s.step(&batch[i]); err != nil && order != nil {
-				return err.inRow(order[from+i])
-			} else if err != nil {
-				return err.inRow(from + i)
+			if _, err := s.step(&batch[i]); err != nil {
+				return err.inRow(s.source.number(from+i, order))
 			}
 		}
 	}
 	return nil
 }
 
-// pick returns a stretch of the rows in order. It fetches scattered ones in one loop, so that cache misses overlap.
-func pick[T any](buffer, rows []T, from, to int, order []int) []T {
-	if order == nil {
-		return rows[from:to]
-	}
-	for k, i := range order[from:to] {
-		buffer[k] = rows[i]
-	}
-	return buffer[:to-from]
-}
-
 // run returns how many rows it got through.
 func (s *sprinter) run(rows []Row) (done int) {
 	w := s.raw[1:]
 	for ; done < len(rows); done++ {
+		if done+rowsAhead < len(rows) {
+			prefetch(rows[done+rowsAhead].X.Values, rows[done+rowsAhead].X.Indices)
+		}
 		row := &rows[done]
 		var score float64
 		if x := &row.X; len(x.Indices) == len(x.Values) {

@@ -80,6 +80,13 @@ func (w weights) add(outputs, output int, step float64, x *Vector) {
 		return
 	}
 	w = w[outputs+output:]
+	if outputs == 1 {
+		values := x.Values[:len(x.Indices)]
+		for i, j := range x.Indices {
+			w[j] += float64(step * values[i])
+		}
+		return
+	}
 	if x.dense() {
 		for j, v := range x.Values {
 			w[j*outputs] += float64(step * v)

@@ -2,11 +2,11 @@ package train
 
 import (
 	"bufio"
-	"encoding/binary"
 	"errors"
 	"fmt"
 	"os"
 	"slices"
+	"unsafe"
 
 	"github.com/perceptron/perceptron/linear"
 )
@@ -22,9 +22,9 @@ type spool struct {
 
 // An extent is where a block lies, and how much it holds.
 type extent struct {
-	offset, firstRow           int64
-	size, rows                 int32
-	indices, values, weightLen int32
+	offset, firstRow         int64
+	size, rows               int32
+	indices, values, weights int32
 }
 
 // A spoolBlock is a run of rows. On disk, values or weights that are all 1 take no room.
@@ -70,28 +70,31 @@ func unlessAllOne(values []float64) []float64 {
 	if slices.ContainsFunc(values, func(v float64) bool { return v != 1 }) {
 		return values
 	}
-	return nil
+	return values[:0]
+}
+
+// parts views the block as bytes, in this machine's own order: the file never leaves the process.
+func (b *spoolBlock) parts() [5][]byte {
+	return [...][]byte{bytesOf(b.labels), bytesOf(b.ends), bytesOf(b.indices), bytesOf(b.values), bytesOf(b.weights)}
+}
+
+func bytesOf[T int32 | float64](s []T) []byte {
+	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(s))), len(s)*int(unsafe.Sizeof(T(0))))
 }
 
 func (s *spool) endBlock() (err error) {
 	b := &s.open
-	values, weights := unlessAllOne(b.values), unlessAllOne(b.weights)
-	s.bytes = s.bytes[:0]
-	for _, part := range []any{b.labels, b.ends, b.indices, values, weights} {
-		if s.bytes, err = binary.Append(s.bytes, binary.LittleEndian, part); err != nil {
-			return err
-		}
-	}
-	e := extent{
-		size: int32(len(s.bytes)), rows: int32(len(b.labels)),
-		indices: int32(len(b.indices)), values: int32(len(values)), weightLen: int32(len(weights)),
+	b.values, b.weights = unlessAllOne(b.values), unlessAllOne(b.weights)
+	e := extent{rows: int32(len(b.labels)), indices: int32(len(b.indices)), values: int32(len(b.values)), weights: int32(len(b.weights))}
+	for _, part := range b.parts() {
+		e.size += int32(len(part))
+		_, err = s.writer.Write(part) // the writer keeps its first error
 	}
 	if n := len(s.blocks); n > 0 {
 		last := s.blocks[n-1]
 		e.offset, e.firstRow = last.offset+int64(last.size), last.firstRow+int64(last.rows)
 	}
 	s.blocks, *b = append(s.blocks, e), spoolBlock{b.labels[:0], b.ends[:0], b.indices[:0], b.values[:0], b.weights[:0]}
-	_, err = s.writer.Write(s.bytes)
 	return spoolError(err)
 }
 
@@ -112,13 +115,9 @@ func (s *spool) read(e extent) (*spoolBlock, error) {
 		return nil, spoolError(err)
 	}
 	b, rest := &s.open, s.bytes
-	*b = spoolBlock{sized(b.labels, e.rows), sized(b.ends, e.rows), sized(b.indices, e.indices), sized(b.values, e.values), sized(b.weights, e.weightLen)}
-	for _, part := range []any{b.labels, b.ends, b.indices, b.values, b.weights} {
-		n, err := binary.Decode(rest, binary.LittleEndian, part)
-		if err != nil {
-			return nil, spoolError(err)
-		}
-		rest = rest[n:]
+	*b = spoolBlock{sized(b.labels, e.rows), sized(b.ends, e.rows), sized(b.indices, e.indices), sized(b.values, e.values), sized(b.weights, e.weights)}
+	for _, part := range b.parts() {
+		rest = rest[copy(part, rest):]
 	}
 	b.values, b.weights = orOnes(b.values, b.ends[e.rows-1]), orOnes(b.weights, e.rows)
 	return b, nil
