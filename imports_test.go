@@ -50,7 +50,7 @@ func TestPackagesImportOnlyFromRowsAbove(t *testing.T) {
 		{"./internal/encode", "./internal/cpu"},
 		{"./internal/model"},
 		{"./internal/fit", "./internal/target"},
-		{"./internal/score"},
+		{"./internal/score", "./internal/textbook"},
 		{"./internal/train"},
 		{"."},
 		{"./table/parquet", "./table/xlsx", "./explain", "./onnx"},
