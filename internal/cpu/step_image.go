@@ -15,9 +15,11 @@ func (m *Machine) convolve(w graph.Window, in instruction) step {
 
 func (m *Machine) imageGradient(w graph.Window, in instruction) step {
 	out, upstream, filters := m.operand(in.out), m.operand(in.inputs[0]), m.operand(in.inputs[1]).matrix(0)
-	return m.overExamples(upstream.size(1)*w.Patch(), func(core *kernel.Core, row int) {
-		core.ImageGradient(out.example(row).Data, upstream.example(row), filters, w)
-	})
+	return step{cost: upstream.size(1) * w.Patch(), run: func(core *kernel.Core, s share) {
+		if from, to := s.of(m.rows, 1); from < to {
+			core.ImageGradients(out.data[out.size(from):out.size(to)], upstream.lines(from*upstream.perRow, to*upstream.perRow), filters, w)
+		}
+	}}
 }
 
 func (m *Machine) filterGradient(w graph.Window, in instruction) step {

@@ -72,7 +72,7 @@ func (op Convolve) shape(inputs []Shape) (Shape, error) {
 
 func (op Convolve) gradient(g *Graph, at backward) Value {
 	if at.input == 0 {
-		return g.Apply(ImageGradient(op), at.upstream, g.Apply(Transpose{}, at.inputs[1]))
+		return g.Apply(ImageGradient(op), at.upstream, at.inputs[1])
 	}
 	return g.Apply(FilterGradient(op), at.upstream, at.inputs[0])
 }
@@ -85,7 +85,7 @@ func (op Convolve) reference(out Tensor, inputs []Tensor, _ Mode) {
 	})
 }
 
-// ImageGradient is the gradient of Convolve's images, from its result's gradient and the transposed filters.
+// ImageGradient is the gradient of Convolve's images, from its result's gradient and the filters.
 type ImageGradient struct{ Window }
 
 // Kind implements Op.
@@ -98,7 +98,7 @@ func (op ImageGradient) shape(inputs []Shape) (Shape, error) {
 func (op ImageGradient) reference(out Tensor, inputs []Tensor, _ Mode) {
 	eachUnder(op.Window, inputs[0].Height, func(place, k, element int) {
 		for j, up := range inputs[0].row(place) {
-			out.Data[element] += up * inputs[1].at(j, k)
+			out.Data[element] += up * inputs[1].at(k, j)
 		}
 	})
 }

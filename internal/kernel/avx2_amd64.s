@@ -5,7 +5,7 @@
 #include "textflag.h"
 
 // func panelAVX2(p *panel)
-// Requires: AVX, FMA3
+// Requires: AVX, FMA3, MMX+
 TEXT ·panelAVX2(SB), NOSPLIT, $0-8
 	JMP constants
 
@@ -57,6 +57,41 @@ next3:
 	JMP  done1
 
 tile10:
+	CMPB       178(DX), $0x00
+	JEQ        skip11
+	MOVQ       DI, AX
+	PREFETCHT1 (AX)
+	ADDQ       R9, AX
+	PREFETCHT1 (AX)
+	ADDQ       R9, AX
+	PREFETCHT1 (AX)
+	ADDQ       R9, AX
+	PREFETCHT1 (AX)
+	ADDQ       R9, AX
+	PREFETCHT1 (AX)
+	ADDQ       R9, AX
+	PREFETCHT1 (AX)
+	ADDQ       R9, AX
+	CMPB       177(DX), $0x02
+	JCS        skip12
+	MOVQ       DI, AX
+	SUBQ       (DX), AX
+	ADDQ       96(DX), AX
+	PREFETCHT1 (AX)
+	ADDQ       R9, AX
+	PREFETCHT1 (AX)
+	ADDQ       R9, AX
+	PREFETCHT1 (AX)
+	ADDQ       R9, AX
+	PREFETCHT1 (AX)
+	ADDQ       R9, AX
+	PREFETCHT1 (AX)
+	ADDQ       R9, AX
+	PREFETCHT1 (AX)
+	ADDQ       R9, AX
+
+skip12:
+skip11:
 	VXORPS  Y0, Y0, Y0
 	VXORPS  Y1, Y1, Y1
 	VXORPS  Y2, Y2, Y2
@@ -70,7 +105,7 @@ tile10:
 	VXORPS  Y10, Y10, Y10
 	VXORPS  Y11, Y11, Y11
 	CMPB    176(DX), $0x00
-	JEQ     skip11
+	JEQ     skip13
 	MOVQ    DI, AX
 	VMOVUPS (AX), Y0
 	VMOVUPS 32(AX), Y1
@@ -91,13 +126,13 @@ tile10:
 	VMOVUPS 32(AX), Y11
 	ADDQ    R9, AX
 
-skip11:
+skip13:
 	MOVQ    SI, AX
 	MOVQ    48(DX), BX
 	MOVQ    168(DX), CX
 	PCALIGN $0x20
 
-loop12:
+loop14:
 	VMOVUPS      (BX), Y12
 	VMOVUPS      32(BX), Y13
 	VBROADCASTSS (AX), Y14
@@ -121,11 +156,11 @@ loop12:
 	ADDQ         R10, AX
 	ADDQ         R11, BX
 	SUBQ         $0x00000001, CX
-	JGT          loop12
+	JGT          loop14
 	IMUL3Q       $0x06, R12, AX
 	ADDQ         AX, SI
 	CMPQ         80(DX), $0x00
-	JEQ          skip13
+	JEQ          skip15
 	MOVQ         72(DX), AX
 	VMOVUPS      (AX), Y12
 	VMOVUPS      32(AX), Y13
@@ -142,10 +177,10 @@ loop12:
 	VADDPS       Y12, Y10, Y10
 	VADDPS       Y13, Y11, Y11
 
-skip13:
+skip15:
 	VXORPS Y12, Y12, Y12
 	CMPB   177(DX), $0x01
-	JNE    skip14
+	JNE    skip16
 	VMAXPS Y0, Y12, Y0
 	VMAXPS Y1, Y12, Y1
 	VMAXPS Y2, Y12, Y2
@@ -159,9 +194,9 @@ skip13:
 	VMAXPS Y10, Y12, Y10
 	VMAXPS Y11, Y12, Y11
 
-skip14:
+skip16:
 	CMPB    177(DX), $0x02
-	JNE     skip15
+	JNE     skip17
 	MOVQ    DI, AX
 	SUBQ    (DX), AX
 	ADDQ    96(DX), AX
@@ -196,9 +231,9 @@ skip14:
 	VMULPS  Y13, Y11, Y11
 	ADDQ    R9, AX
 
-skip15:
+skip17:
 	CMPB    177(DX), $0x03
-	JNE     skip16
+	JNE     skip18
 	MOVQ    DI, AX
 	SUBQ    (DX), AX
 	ADDQ    96(DX), AX
@@ -245,7 +280,7 @@ skip15:
 	VANDPS  Y13, Y11, Y11
 	ADDQ    R9, AX
 
-skip16:
+skip18:
 	VMOVUPS Y0, (DI)
 	VMOVUPS Y1, 32(DI)
 	ADDQ    R9, DI
@@ -279,7 +314,7 @@ tile9:
 	VXORPS  Y8, Y8, Y8
 	VXORPS  Y9, Y9, Y9
 	CMPB    176(DX), $0x00
-	JEQ     skip17
+	JEQ     skip19
 	MOVQ    DI, AX
 	VMOVUPS (AX), Y0
 	VMOVUPS 32(AX), Y1
@@ -297,13 +332,13 @@ tile9:
 	VMOVUPS 32(AX), Y9
 	ADDQ    R9, AX
 
-skip17:
+skip19:
 	MOVQ    SI, AX
 	MOVQ    48(DX), BX
 	MOVQ    168(DX), CX
 	PCALIGN $0x20
 
-loop18:
+loop20:
 	VMOVUPS      (BX), Y12
 	VMOVUPS      32(BX), Y13
 	VBROADCASTSS (AX), Y14
@@ -324,11 +359,11 @@ loop18:
 	ADDQ         R10, AX
 	ADDQ         R11, BX
 	SUBQ         $0x00000001, CX
-	JGT          loop18
+	JGT          loop20
 	IMUL3Q       $0x05, R12, AX
 	ADDQ         AX, SI
 	CMPQ         80(DX), $0x00
-	JEQ          skip19
+	JEQ          skip21
 	MOVQ         72(DX), AX
 	VMOVUPS      (AX), Y12
 	VMOVUPS      32(AX), Y13
@@ -343,10 +378,10 @@ loop18:
 	VADDPS       Y12, Y8, Y8
 	VADDPS       Y13, Y9, Y9
 
-skip19:
+skip21:
 	VXORPS Y12, Y12, Y12
 	CMPB   177(DX), $0x01
-	JNE    skip20
+	JNE    skip22
 	VMAXPS Y0, Y12, Y0
 	VMAXPS Y1, Y12, Y1
 	VMAXPS Y2, Y12, Y2
@@ -358,9 +393,9 @@ skip19:
 	VMAXPS Y8, Y12, Y8
 	VMAXPS Y9, Y12, Y9
 
-skip20:
+skip22:
 	CMPB    177(DX), $0x02
-	JNE     skip21
+	JNE     skip23
 	MOVQ    DI, AX
 	SUBQ    (DX), AX
 	ADDQ    96(DX), AX
@@ -390,9 +425,9 @@ skip20:
 	VMULPS  Y13, Y9, Y9
 	ADDQ    R9, AX
 
-skip21:
+skip23:
 	CMPB    177(DX), $0x03
-	JNE     skip22
+	JNE     skip24
 	MOVQ    DI, AX
 	SUBQ    (DX), AX
 	ADDQ    96(DX), AX
@@ -432,7 +467,7 @@ skip21:
 	VANDPS  Y13, Y9, Y9
 	ADDQ    R9, AX
 
-skip22:
+skip24:
 	VMOVUPS Y0, (DI)
 	VMOVUPS Y1, 32(DI)
 	ADDQ    R9, DI
@@ -461,7 +496,7 @@ tile8:
 	VXORPS  Y6, Y6, Y6
 	VXORPS  Y7, Y7, Y7
 	CMPB    176(DX), $0x00
-	JEQ     skip23
+	JEQ     skip25
 	MOVQ    DI, AX
 	VMOVUPS (AX), Y0
 	VMOVUPS 32(AX), Y1
@@ -476,13 +511,13 @@ tile8:
 	VMOVUPS 32(AX), Y7
 	ADDQ    R9, AX
 
-skip23:
+skip25:
 	MOVQ    SI, AX
 	MOVQ    48(DX), BX
 	MOVQ    168(DX), CX
 	PCALIGN $0x20
 
-loop24:
+loop26:
 	VMOVUPS      (BX), Y12
 	VMOVUPS      32(BX), Y13
 	VBROADCASTSS (AX), Y14
@@ -500,11 +535,11 @@ loop24:
 	ADDQ         R10, AX
 	ADDQ         R11, BX
 	SUBQ         $0x00000001, CX
-	JGT          loop24
+	JGT          loop26
 	IMUL3Q       $0x04, R12, AX
 	ADDQ         AX, SI
 	CMPQ         80(DX), $0x00
-	JEQ          skip25
+	JEQ          skip27
 	MOVQ         72(DX), AX
 	VMOVUPS      (AX), Y12
 	VMOVUPS      32(AX), Y13
@@ -517,10 +552,10 @@ loop24:
 	VADDPS       Y12, Y6, Y6
 	VADDPS       Y13, Y7, Y7
 
-skip25:
+skip27:
 	VXORPS Y12, Y12, Y12
 	CMPB   177(DX), $0x01
-	JNE    skip26
+	JNE    skip28
 	VMAXPS Y0, Y12, Y0
 	VMAXPS Y1, Y12, Y1
 	VMAXPS Y2, Y12, Y2
@@ -530,9 +565,9 @@ skip25:
 	VMAXPS Y6, Y12, Y6
 	VMAXPS Y7, Y12, Y7
 
-skip26:
+skip28:
 	CMPB    177(DX), $0x02
-	JNE     skip27
+	JNE     skip29
 	MOVQ    DI, AX
 	SUBQ    (DX), AX
 	ADDQ    96(DX), AX
@@ -557,9 +592,9 @@ skip26:
 	VMULPS  Y13, Y7, Y7
 	ADDQ    R9, AX
 
-skip27:
+skip29:
 	CMPB    177(DX), $0x03
-	JNE     skip28
+	JNE     skip30
 	MOVQ    DI, AX
 	SUBQ    (DX), AX
 	ADDQ    96(DX), AX
@@ -592,7 +627,7 @@ skip27:
 	VANDPS  Y13, Y7, Y7
 	ADDQ    R9, AX
 
-skip28:
+skip30:
 	VMOVUPS Y0, (DI)
 	VMOVUPS Y1, 32(DI)
 	ADDQ    R9, DI
@@ -616,7 +651,7 @@ tile7:
 	VXORPS  Y4, Y4, Y4
 	VXORPS  Y5, Y5, Y5
 	CMPB    176(DX), $0x00
-	JEQ     skip29
+	JEQ     skip31
 	MOVQ    DI, AX
 	VMOVUPS (AX), Y0
 	VMOVUPS 32(AX), Y1
@@ -628,13 +663,13 @@ tile7:
 	VMOVUPS 32(AX), Y5
 	ADDQ    R9, AX
 
-skip29:
+skip31:
 	MOVQ    SI, AX
 	MOVQ    48(DX), BX
 	MOVQ    168(DX), CX
 	PCALIGN $0x20
 
-loop30:
+loop32:
 	VMOVUPS      (BX), Y12
 	VMOVUPS      32(BX), Y13
 	VBROADCASTSS (AX), Y14
@@ -649,11 +684,11 @@ loop30:
 	ADDQ         R10, AX
 	ADDQ         R11, BX
 	SUBQ         $0x00000001, CX
-	JGT          loop30
+	JGT          loop32
 	IMUL3Q       $0x03, R12, AX
 	ADDQ         AX, SI
 	CMPQ         80(DX), $0x00
-	JEQ          skip31
+	JEQ          skip33
 	MOVQ         72(DX), AX
 	VMOVUPS      (AX), Y12
 	VMOVUPS      32(AX), Y13
@@ -664,10 +699,10 @@ loop30:
 	VADDPS       Y12, Y4, Y4
 	VADDPS       Y13, Y5, Y5
 
-skip31:
+skip33:
 	VXORPS Y12, Y12, Y12
 	CMPB   177(DX), $0x01
-	JNE    skip32
+	JNE    skip34
 	VMAXPS Y0, Y12, Y0
 	VMAXPS Y1, Y12, Y1
 	VMAXPS Y2, Y12, Y2
@@ -675,9 +710,9 @@ skip31:
 	VMAXPS Y4, Y12, Y4
 	VMAXPS Y5, Y12, Y5
 
-skip32:
+skip34:
 	CMPB    177(DX), $0x02
-	JNE     skip33
+	JNE     skip35
 	MOVQ    DI, AX
 	SUBQ    (DX), AX
 	ADDQ    96(DX), AX
@@ -697,9 +732,9 @@ skip32:
 	VMULPS  Y13, Y5, Y5
 	ADDQ    R9, AX
 
-skip33:
+skip35:
 	CMPB    177(DX), $0x03
-	JNE     skip34
+	JNE     skip36
 	MOVQ    DI, AX
 	SUBQ    (DX), AX
 	ADDQ    96(DX), AX
@@ -725,7 +760,7 @@ skip33:
 	VANDPS  Y13, Y5, Y5
 	ADDQ    R9, AX
 
-skip34:
+skip36:
 	VMOVUPS Y0, (DI)
 	VMOVUPS Y1, 32(DI)
 	ADDQ    R9, DI
@@ -744,7 +779,7 @@ tile6:
 	VXORPS  Y2, Y2, Y2
 	VXORPS  Y3, Y3, Y3
 	CMPB    176(DX), $0x00
-	JEQ     skip35
+	JEQ     skip37
 	MOVQ    DI, AX
 	VMOVUPS (AX), Y0
 	VMOVUPS 32(AX), Y1
@@ -753,13 +788,13 @@ tile6:
 	VMOVUPS 32(AX), Y3
 	ADDQ    R9, AX
 
-skip35:
+skip37:
 	MOVQ    SI, AX
 	MOVQ    48(DX), BX
 	MOVQ    168(DX), CX
 	PCALIGN $0x20
 
-loop36:
+loop38:
 	VMOVUPS      (BX), Y12
 	VMOVUPS      32(BX), Y13
 	VBROADCASTSS (AX), Y14
@@ -771,11 +806,11 @@ loop36:
 	ADDQ         R10, AX
 	ADDQ         R11, BX
 	SUBQ         $0x00000001, CX
-	JGT          loop36
+	JGT          loop38
 	IMUL3Q       $0x02, R12, AX
 	ADDQ         AX, SI
 	CMPQ         80(DX), $0x00
-	JEQ          skip37
+	JEQ          skip39
 	MOVQ         72(DX), AX
 	VMOVUPS      (AX), Y12
 	VMOVUPS      32(AX), Y13
@@ -784,18 +819,18 @@ loop36:
 	VADDPS       Y12, Y2, Y2
 	VADDPS       Y13, Y3, Y3
 
-skip37:
+skip39:
 	VXORPS Y12, Y12, Y12
 	CMPB   177(DX), $0x01
-	JNE    skip38
+	JNE    skip40
 	VMAXPS Y0, Y12, Y0
 	VMAXPS Y1, Y12, Y1
 	VMAXPS Y2, Y12, Y2
 	VMAXPS Y3, Y12, Y3
 
-skip38:
+skip40:
 	CMPB    177(DX), $0x02
-	JNE     skip39
+	JNE     skip41
 	MOVQ    DI, AX
 	SUBQ    (DX), AX
 	ADDQ    96(DX), AX
@@ -810,9 +845,9 @@ skip38:
 	VMULPS  Y13, Y3, Y3
 	ADDQ    R9, AX
 
-skip39:
+skip41:
 	CMPB    177(DX), $0x03
-	JNE     skip40
+	JNE     skip42
 	MOVQ    DI, AX
 	SUBQ    (DX), AX
 	ADDQ    96(DX), AX
@@ -831,7 +866,7 @@ skip39:
 	VANDPS  Y13, Y3, Y3
 	ADDQ    R9, AX
 
-skip40:
+skip42:
 	VMOVUPS Y0, (DI)
 	VMOVUPS Y1, 32(DI)
 	ADDQ    R9, DI
@@ -845,19 +880,19 @@ tile5:
 	VXORPS  Y0, Y0, Y0
 	VXORPS  Y1, Y1, Y1
 	CMPB    176(DX), $0x00
-	JEQ     skip41
+	JEQ     skip43
 	MOVQ    DI, AX
 	VMOVUPS (AX), Y0
 	VMOVUPS 32(AX), Y1
 	ADDQ    R9, AX
 
-skip41:
+skip43:
 	MOVQ    SI, AX
 	MOVQ    48(DX), BX
 	MOVQ    168(DX), CX
 	PCALIGN $0x20
 
-loop42:
+loop44:
 	VMOVUPS      (BX), Y12
 	VMOVUPS      32(BX), Y13
 	VBROADCASTSS (AX), Y14
@@ -866,27 +901,27 @@ loop42:
 	ADDQ         R10, AX
 	ADDQ         R11, BX
 	SUBQ         $0x00000001, CX
-	JGT          loop42
+	JGT          loop44
 	IMUL3Q       $0x01, R12, AX
 	ADDQ         AX, SI
 	CMPQ         80(DX), $0x00
-	JEQ          skip43
+	JEQ          skip45
 	MOVQ         72(DX), AX
 	VMOVUPS      (AX), Y12
 	VMOVUPS      32(AX), Y13
 	VADDPS       Y12, Y0, Y0
 	VADDPS       Y13, Y1, Y1
 
-skip43:
+skip45:
 	VXORPS Y12, Y12, Y12
 	CMPB   177(DX), $0x01
-	JNE    skip44
+	JNE    skip46
 	VMAXPS Y0, Y12, Y0
 	VMAXPS Y1, Y12, Y1
 
-skip44:
+skip46:
 	CMPB    177(DX), $0x02
-	JNE     skip45
+	JNE     skip47
 	MOVQ    DI, AX
 	SUBQ    (DX), AX
 	ADDQ    96(DX), AX
@@ -896,9 +931,9 @@ skip44:
 	VMULPS  Y13, Y1, Y1
 	ADDQ    R9, AX
 
-skip45:
+skip47:
 	CMPB    177(DX), $0x03
-	JNE     skip46
+	JNE     skip48
 	MOVQ    DI, AX
 	SUBQ    (DX), AX
 	ADDQ    96(DX), AX
@@ -910,7 +945,7 @@ skip45:
 	VANDPS  Y13, Y1, Y1
 	ADDQ    R9, AX
 
-skip46:
+skip48:
 	VMOVUPS Y0, (DI)
 	VMOVUPS Y1, 32(DI)
 	ADDQ    R9, DI
@@ -919,28 +954,28 @@ skip46:
 
 skip2:
 	CMPQ 160(DX), $0x08
-	JLE  skip47
+	JLE  skip49
 
-next48:
+next50:
 	CMPQ R8, $0x08
+	JGT  tile57
+	CMPQ R8, $0x06
 	JGT  tile55
-	CMPQ R8, $0x06
-	JGT  tile53
 	CMPQ R8, $0x01
-	JEQ  tile50
-	CMPQ R8, $0x02
-	JEQ  tile51
-	CMPQ R8, $0x03
 	JEQ  tile52
-	CMPQ R8, $0x04
+	CMPQ R8, $0x02
 	JEQ  tile53
-	CMPQ R8, $0x05
+	CMPQ R8, $0x03
 	JEQ  tile54
-	CMPQ R8, $0x06
+	CMPQ R8, $0x04
 	JEQ  tile55
+	CMPQ R8, $0x05
+	JEQ  tile56
+	CMPQ R8, $0x06
+	JEQ  tile57
 	JMP  done1
 
-tile55:
+tile57:
 	VXORPS     Y0, Y0, Y0
 	VXORPS     Y1, Y1, Y1
 	VXORPS     Y2, Y2, Y2
@@ -954,7 +989,7 @@ tile55:
 	VXORPS     Y10, Y10, Y10
 	VXORPS     Y11, Y11, Y11
 	CMPB       176(DX), $0x00
-	JEQ        skip56
+	JEQ        skip58
 	MOVQ       DI, AX
 	VMOVUPS    (AX), Y0
 	VMASKMOVPS 32(AX), Y15, Y1
@@ -975,13 +1010,13 @@ tile55:
 	VMASKMOVPS 32(AX), Y15, Y11
 	ADDQ       R9, AX
 
-skip56:
+skip58:
 	MOVQ    SI, AX
 	MOVQ    48(DX), BX
 	MOVQ    168(DX), CX
 	PCALIGN $0x20
 
-loop57:
+loop59:
 	VMOVUPS      (BX), Y12
 	VMASKMOVPS   32(BX), Y15, Y13
 	VBROADCASTSS (AX), Y14
@@ -1005,11 +1040,11 @@ loop57:
 	ADDQ         R10, AX
 	ADDQ         R11, BX
 	SUBQ         $0x00000001, CX
-	JGT          loop57
+	JGT          loop59
 	IMUL3Q       $0x06, R12, AX
 	ADDQ         AX, SI
 	CMPQ         80(DX), $0x00
-	JEQ          skip58
+	JEQ          skip60
 	MOVQ         72(DX), AX
 	VMOVUPS      (AX), Y12
 	VMASKMOVPS   32(AX), Y15, Y13
@@ -1026,10 +1061,10 @@ loop57:
 	VADDPS       Y12, Y10, Y10
 	VADDPS       Y13, Y11, Y11
 
-skip58:
+skip60:
 	VXORPS Y12, Y12, Y12
 	CMPB   177(DX), $0x01
-	JNE    skip59
+	JNE    skip61
 	VMAXPS Y0, Y12, Y0
 	VMAXPS Y1, Y12, Y1
 	VMAXPS Y2, Y12, Y2
@@ -1043,9 +1078,9 @@ skip58:
 	VMAXPS Y10, Y12, Y10
 	VMAXPS Y11, Y12, Y11
 
-skip59:
+skip61:
 	CMPB       177(DX), $0x02
-	JNE        skip60
+	JNE        skip62
 	MOVQ       DI, AX
 	SUBQ       (DX), AX
 	ADDQ       96(DX), AX
@@ -1080,9 +1115,9 @@ skip59:
 	VMULPS     Y13, Y11, Y11
 	ADDQ       R9, AX
 
-skip60:
+skip62:
 	CMPB       177(DX), $0x03
-	JNE        skip61
+	JNE        skip63
 	MOVQ       DI, AX
 	SUBQ       (DX), AX
 	ADDQ       96(DX), AX
@@ -1129,7 +1164,7 @@ skip60:
 	VANDPS     Y13, Y11, Y11
 	ADDQ       R9, AX
 
-skip61:
+skip63:
 	VMOVUPS    Y0, (DI)
 	VMASKMOVPS Y1, Y15, 32(DI)
 	ADDQ       R9, DI
@@ -1149,9 +1184,9 @@ skip61:
 	VMASKMOVPS Y11, Y15, 32(DI)
 	ADDQ       R9, DI
 	SUBQ       $0x06, R8
-	JMP        next48
+	JMP        next50
 
-tile54:
+tile56:
 	VXORPS     Y0, Y0, Y0
 	VXORPS     Y1, Y1, Y1
 	VXORPS     Y2, Y2, Y2
@@ -1163,7 +1198,7 @@ tile54:
 	VXORPS     Y8, Y8, Y8
 	VXORPS     Y9, Y9, Y9
 	CMPB       176(DX), $0x00
-	JEQ        skip62
+	JEQ        skip64
 	MOVQ       DI, AX
 	VMOVUPS    (AX), Y0
 	VMASKMOVPS 32(AX), Y15, Y1
@@ -1181,13 +1216,13 @@ tile54:
 	VMASKMOVPS 32(AX), Y15, Y9
 	ADDQ       R9, AX
 
-skip62:
+skip64:
 	MOVQ    SI, AX
 	MOVQ    48(DX), BX
 	MOVQ    168(DX), CX
 	PCALIGN $0x20
 
-loop63:
+loop65:
 	VMOVUPS      (BX), Y12
 	VMASKMOVPS   32(BX), Y15, Y13
 	VBROADCASTSS (AX), Y14
@@ -1208,11 +1243,11 @@ loop63:
 	ADDQ         R10, AX
 	ADDQ         R11, BX
 	SUBQ         $0x00000001, CX
-	JGT          loop63
+	JGT          loop65
 	IMUL3Q       $0x05, R12, AX
 	ADDQ         AX, SI
 	CMPQ         80(DX), $0x00
-	JEQ          skip64
+	JEQ          skip66
 	MOVQ         72(DX), AX
 	VMOVUPS      (AX), Y12
 	VMASKMOVPS   32(AX), Y15, Y13
@@ -1227,10 +1262,10 @@ loop63:
 	VADDPS       Y12, Y8, Y8
 	VADDPS       Y13, Y9, Y9
 
-skip64:
+skip66:
 	VXORPS Y12, Y12, Y12
 	CMPB   177(DX), $0x01
-	JNE    skip65
+	JNE    skip67
 	VMAXPS Y0, Y12, Y0
 	VMAXPS Y1, Y12, Y1
 	VMAXPS Y2, Y12, Y2
@@ -1242,9 +1277,9 @@ skip64:
 	VMAXPS Y8, Y12, Y8
 	VMAXPS Y9, Y12, Y9
 
-skip65:
+skip67:
 	CMPB       177(DX), $0x02
-	JNE        skip66
+	JNE        skip68
 	MOVQ       DI, AX
 	SUBQ       (DX), AX
 	ADDQ       96(DX), AX
@@ -1274,9 +1309,9 @@ skip65:
 	VMULPS     Y13, Y9, Y9
 	ADDQ       R9, AX
 
-skip66:
+skip68:
 	CMPB       177(DX), $0x03
-	JNE        skip67
+	JNE        skip69
 	MOVQ       DI, AX
 	SUBQ       (DX), AX
 	ADDQ       96(DX), AX
@@ -1316,7 +1351,7 @@ skip66:
 	VANDPS     Y13, Y9, Y9
 	ADDQ       R9, AX
 
-skip67:
+skip69:
 	VMOVUPS    Y0, (DI)
 	VMASKMOVPS Y1, Y15, 32(DI)
 	ADDQ       R9, DI
@@ -1333,9 +1368,9 @@ skip67:
 	VMASKMOVPS Y9, Y15, 32(DI)
 	ADDQ       R9, DI
 	SUBQ       $0x05, R8
-	JMP        next48
+	JMP        next50
 
-tile53:
+tile55:
 	VXORPS     Y0, Y0, Y0
 	VXORPS     Y1, Y1, Y1
 	VXORPS     Y2, Y2, Y2
@@ -1345,7 +1380,7 @@ tile53:
 	VXORPS     Y6, Y6, Y6
 	VXORPS     Y7, Y7, Y7
 	CMPB       176(DX), $0x00
-	JEQ        skip68
+	JEQ        skip70
 	MOVQ       DI, AX
 	VMOVUPS    (AX), Y0
 	VMASKMOVPS 32(AX), Y15, Y1
@@ -1360,13 +1395,13 @@ tile53:
 	VMASKMOVPS 32(AX), Y15, Y7
 	ADDQ       R9, AX
 
-skip68:
+skip70:
 	MOVQ    SI, AX
 	MOVQ    48(DX), BX
 	MOVQ    168(DX), CX
 	PCALIGN $0x20
 
-loop69:
+loop71:
 	VMOVUPS      (BX), Y12
 	VMASKMOVPS   32(BX), Y15, Y13
 	VBROADCASTSS (AX), Y14
@@ -1384,11 +1419,11 @@ loop69:
 	ADDQ         R10, AX
 	ADDQ         R11, BX
 	SUBQ         $0x00000001, CX
-	JGT          loop69
+	JGT          loop71
 	IMUL3Q       $0x04, R12, AX
 	ADDQ         AX, SI
 	CMPQ         80(DX), $0x00
-	JEQ          skip70
+	JEQ          skip72
 	MOVQ         72(DX), AX
 	VMOVUPS      (AX), Y12
 	VMASKMOVPS   32(AX), Y15, Y13
@@ -1401,10 +1436,10 @@ loop69:
 	VADDPS       Y12, Y6, Y6
 	VADDPS       Y13, Y7, Y7
 
-skip70:
+skip72:
 	VXORPS Y12, Y12, Y12
 	CMPB   177(DX), $0x01
-	JNE    skip71
+	JNE    skip73
 	VMAXPS Y0, Y12, Y0
 	VMAXPS Y1, Y12, Y1
 	VMAXPS Y2, Y12, Y2
@@ -1414,9 +1449,9 @@ skip70:
 	VMAXPS Y6, Y12, Y6
 	VMAXPS Y7, Y12, Y7
 
-skip71:
+skip73:
 	CMPB       177(DX), $0x02
-	JNE        skip72
+	JNE        skip74
 	MOVQ       DI, AX
 	SUBQ       (DX), AX
 	ADDQ       96(DX), AX
@@ -1441,9 +1476,9 @@ skip71:
 	VMULPS     Y13, Y7, Y7
 	ADDQ       R9, AX
 
-skip72:
+skip74:
 	CMPB       177(DX), $0x03
-	JNE        skip73
+	JNE        skip75
 	MOVQ       DI, AX
 	SUBQ       (DX), AX
 	ADDQ       96(DX), AX
@@ -1476,7 +1511,7 @@ skip72:
 	VANDPS     Y13, Y7, Y7
 	ADDQ       R9, AX
 
-skip73:
+skip75:
 	VMOVUPS    Y0, (DI)
 	VMASKMOVPS Y1, Y15, 32(DI)
 	ADDQ       R9, DI
@@ -1490,9 +1525,9 @@ skip73:
 	VMASKMOVPS Y7, Y15, 32(DI)
 	ADDQ       R9, DI
 	SUBQ       $0x04, R8
-	JMP        next48
+	JMP        next50
 
-tile52:
+tile54:
 	VXORPS     Y0, Y0, Y0
 	VXORPS     Y1, Y1, Y1
 	VXORPS     Y2, Y2, Y2
@@ -1500,7 +1535,7 @@ tile52:
 	VXORPS     Y4, Y4, Y4
 	VXORPS     Y5, Y5, Y5
 	CMPB       176(DX), $0x00
-	JEQ        skip74
+	JEQ        skip76
 	MOVQ       DI, AX
 	VMOVUPS    (AX), Y0
 	VMASKMOVPS 32(AX), Y15, Y1
@@ -1512,13 +1547,13 @@ tile52:
 	VMASKMOVPS 32(AX), Y15, Y5
 	ADDQ       R9, AX
 
-skip74:
+skip76:
 	MOVQ    SI, AX
 	MOVQ    48(DX), BX
 	MOVQ    168(DX), CX
 	PCALIGN $0x20
 
-loop75:
+loop77:
 	VMOVUPS      (BX), Y12
 	VMASKMOVPS   32(BX), Y15, Y13
 	VBROADCASTSS (AX), Y14
@@ -1533,11 +1568,11 @@ loop75:
 	ADDQ         R10, AX
 	ADDQ         R11, BX
 	SUBQ         $0x00000001, CX
-	JGT          loop75
+	JGT          loop77
 	IMUL3Q       $0x03, R12, AX
 	ADDQ         AX, SI
 	CMPQ         80(DX), $0x00
-	JEQ          skip76
+	JEQ          skip78
 	MOVQ         72(DX), AX
 	VMOVUPS      (AX), Y12
 	VMASKMOVPS   32(AX), Y15, Y13
@@ -1548,10 +1583,10 @@ loop75:
 	VADDPS       Y12, Y4, Y4
 	VADDPS       Y13, Y5, Y5
 
-skip76:
+skip78:
 	VXORPS Y12, Y12, Y12
 	CMPB   177(DX), $0x01
-	JNE    skip77
+	JNE    skip79
 	VMAXPS Y0, Y12, Y0
 	VMAXPS Y1, Y12, Y1
 	VMAXPS Y2, Y12, Y2
@@ -1559,9 +1594,9 @@ skip76:
 	VMAXPS Y4, Y12, Y4
 	VMAXPS Y5, Y12, Y5
 
-skip77:
+skip79:
 	CMPB       177(DX), $0x02
-	JNE        skip78
+	JNE        skip80
 	MOVQ       DI, AX
 	SUBQ       (DX), AX
 	ADDQ       96(DX), AX
@@ -1581,9 +1616,9 @@ skip77:
 	VMULPS     Y13, Y5, Y5
 	ADDQ       R9, AX
 
-skip78:
+skip80:
 	CMPB       177(DX), $0x03
-	JNE        skip79
+	JNE        skip81
 	MOVQ       DI, AX
 	SUBQ       (DX), AX
 	ADDQ       96(DX), AX
@@ -1609,7 +1644,7 @@ skip78:
 	VANDPS     Y13, Y5, Y5
 	ADDQ       R9, AX
 
-skip79:
+skip81:
 	VMOVUPS    Y0, (DI)
 	VMASKMOVPS Y1, Y15, 32(DI)
 	ADDQ       R9, DI
@@ -1620,15 +1655,15 @@ skip79:
 	VMASKMOVPS Y5, Y15, 32(DI)
 	ADDQ       R9, DI
 	SUBQ       $0x03, R8
-	JMP        next48
+	JMP        next50
 
-tile51:
+tile53:
 	VXORPS     Y0, Y0, Y0
 	VXORPS     Y1, Y1, Y1
 	VXORPS     Y2, Y2, Y2
 	VXORPS     Y3, Y3, Y3
 	CMPB       176(DX), $0x00
-	JEQ        skip80
+	JEQ        skip82
 	MOVQ       DI, AX
 	VMOVUPS    (AX), Y0
 	VMASKMOVPS 32(AX), Y15, Y1
@@ -1637,13 +1672,13 @@ tile51:
 	VMASKMOVPS 32(AX), Y15, Y3
 	ADDQ       R9, AX
 
-skip80:
+skip82:
 	MOVQ    SI, AX
 	MOVQ    48(DX), BX
 	MOVQ    168(DX), CX
 	PCALIGN $0x20
 
-loop81:
+loop83:
 	VMOVUPS      (BX), Y12
 	VMASKMOVPS   32(BX), Y15, Y13
 	VBROADCASTSS (AX), Y14
@@ -1655,11 +1690,11 @@ loop81:
 	ADDQ         R10, AX
 	ADDQ         R11, BX
 	SUBQ         $0x00000001, CX
-	JGT          loop81
+	JGT          loop83
 	IMUL3Q       $0x02, R12, AX
 	ADDQ         AX, SI
 	CMPQ         80(DX), $0x00
-	JEQ          skip82
+	JEQ          skip84
 	MOVQ         72(DX), AX
 	VMOVUPS      (AX), Y12
 	VMASKMOVPS   32(AX), Y15, Y13
@@ -1668,18 +1703,18 @@ loop81:
 	VADDPS       Y12, Y2, Y2
 	VADDPS       Y13, Y3, Y3
 
-skip82:
+skip84:
 	VXORPS Y12, Y12, Y12
 	CMPB   177(DX), $0x01
-	JNE    skip83
+	JNE    skip85
 	VMAXPS Y0, Y12, Y0
 	VMAXPS Y1, Y12, Y1
 	VMAXPS Y2, Y12, Y2
 	VMAXPS Y3, Y12, Y3
 
-skip83:
+skip85:
 	CMPB       177(DX), $0x02
-	JNE        skip84
+	JNE        skip86
 	MOVQ       DI, AX
 	SUBQ       (DX), AX
 	ADDQ       96(DX), AX
@@ -1694,9 +1729,9 @@ skip83:
 	VMULPS     Y13, Y3, Y3
 	ADDQ       R9, AX
 
-skip84:
+skip86:
 	CMPB       177(DX), $0x03
-	JNE        skip85
+	JNE        skip87
 	MOVQ       DI, AX
 	SUBQ       (DX), AX
 	ADDQ       96(DX), AX
@@ -1715,7 +1750,7 @@ skip84:
 	VANDPS     Y13, Y3, Y3
 	ADDQ       R9, AX
 
-skip85:
+skip87:
 	VMOVUPS    Y0, (DI)
 	VMASKMOVPS Y1, Y15, 32(DI)
 	ADDQ       R9, DI
@@ -1723,25 +1758,25 @@ skip85:
 	VMASKMOVPS Y3, Y15, 32(DI)
 	ADDQ       R9, DI
 	SUBQ       $0x02, R8
-	JMP        next48
+	JMP        next50
 
-tile50:
+tile52:
 	VXORPS     Y0, Y0, Y0
 	VXORPS     Y1, Y1, Y1
 	CMPB       176(DX), $0x00
-	JEQ        skip86
+	JEQ        skip88
 	MOVQ       DI, AX
 	VMOVUPS    (AX), Y0
 	VMASKMOVPS 32(AX), Y15, Y1
 	ADDQ       R9, AX
 
-skip86:
+skip88:
 	MOVQ    SI, AX
 	MOVQ    48(DX), BX
 	MOVQ    168(DX), CX
 	PCALIGN $0x20
 
-loop87:
+loop89:
 	VMOVUPS      (BX), Y12
 	VMASKMOVPS   32(BX), Y15, Y13
 	VBROADCASTSS (AX), Y14
@@ -1750,27 +1785,27 @@ loop87:
 	ADDQ         R10, AX
 	ADDQ         R11, BX
 	SUBQ         $0x00000001, CX
-	JGT          loop87
+	JGT          loop89
 	IMUL3Q       $0x01, R12, AX
 	ADDQ         AX, SI
 	CMPQ         80(DX), $0x00
-	JEQ          skip88
+	JEQ          skip90
 	MOVQ         72(DX), AX
 	VMOVUPS      (AX), Y12
 	VMASKMOVPS   32(AX), Y15, Y13
 	VADDPS       Y12, Y0, Y0
 	VADDPS       Y13, Y1, Y1
 
-skip88:
+skip90:
 	VXORPS Y12, Y12, Y12
 	CMPB   177(DX), $0x01
-	JNE    skip89
+	JNE    skip91
 	VMAXPS Y0, Y12, Y0
 	VMAXPS Y1, Y12, Y1
 
-skip89:
+skip91:
 	CMPB       177(DX), $0x02
-	JNE        skip90
+	JNE        skip92
 	MOVQ       DI, AX
 	SUBQ       (DX), AX
 	ADDQ       96(DX), AX
@@ -1780,9 +1815,9 @@ skip89:
 	VMULPS     Y13, Y1, Y1
 	ADDQ       R9, AX
 
-skip90:
+skip92:
 	CMPB       177(DX), $0x03
-	JNE        skip91
+	JNE        skip93
 	MOVQ       DI, AX
 	SUBQ       (DX), AX
 	ADDQ       96(DX), AX
@@ -1794,37 +1829,37 @@ skip90:
 	VANDPS     Y13, Y1, Y1
 	ADDQ       R9, AX
 
-skip91:
+skip93:
 	VMOVUPS    Y0, (DI)
 	VMASKMOVPS Y1, Y15, 32(DI)
 	ADDQ       R9, DI
 	SUBQ       $0x01, R8
-	JMP        next48
+	JMP        next50
 
-skip47:
+skip49:
 	CMPQ 160(DX), $0x00
-	JLE  skip92
+	JLE  skip94
 
-next93:
+next95:
 	CMPQ R8, $0x08
+	JGT  tile102
+	CMPQ R8, $0x06
 	JGT  tile100
-	CMPQ R8, $0x06
-	JGT  tile98
 	CMPQ R8, $0x01
-	JEQ  tile95
-	CMPQ R8, $0x02
-	JEQ  tile96
-	CMPQ R8, $0x03
 	JEQ  tile97
-	CMPQ R8, $0x04
+	CMPQ R8, $0x02
 	JEQ  tile98
-	CMPQ R8, $0x05
+	CMPQ R8, $0x03
 	JEQ  tile99
-	CMPQ R8, $0x06
+	CMPQ R8, $0x04
 	JEQ  tile100
+	CMPQ R8, $0x05
+	JEQ  tile101
+	CMPQ R8, $0x06
+	JEQ  tile102
 	JMP  done1
 
-tile100:
+tile102:
 	VXORPS     Y0, Y0, Y0
 	VXORPS     Y2, Y2, Y2
 	VXORPS     Y4, Y4, Y4
@@ -1832,7 +1867,7 @@ tile100:
 	VXORPS     Y8, Y8, Y8
 	VXORPS     Y10, Y10, Y10
 	CMPB       176(DX), $0x00
-	JEQ        skip101
+	JEQ        skip103
 	MOVQ       DI, AX
 	VMASKMOVPS (AX), Y15, Y0
 	ADDQ       R9, AX
@@ -1847,13 +1882,13 @@ tile100:
 	VMASKMOVPS (AX), Y15, Y10
 	ADDQ       R9, AX
 
-skip101:
+skip103:
 	MOVQ    SI, AX
 	MOVQ    48(DX), BX
 	MOVQ    168(DX), CX
 	PCALIGN $0x20
 
-loop102:
+loop104:
 	VMASKMOVPS   (BX), Y15, Y12
 	VBROADCASTSS (AX), Y14
 	VFMADD231PS  Y14, Y12, Y0
@@ -1870,11 +1905,11 @@ loop102:
 	ADDQ         R10, AX
 	ADDQ         R11, BX
 	SUBQ         $0x00000001, CX
-	JGT          loop102
+	JGT          loop104
 	IMUL3Q       $0x06, R12, AX
 	ADDQ         AX, SI
 	CMPQ         80(DX), $0x00
-	JEQ          skip103
+	JEQ          skip105
 	MOVQ         72(DX), AX
 	VMASKMOVPS   (AX), Y15, Y12
 	VADDPS       Y12, Y0, Y0
@@ -1884,10 +1919,10 @@ loop102:
 	VADDPS       Y12, Y8, Y8
 	VADDPS       Y12, Y10, Y10
 
-skip103:
+skip105:
 	VXORPS Y12, Y12, Y12
 	CMPB   177(DX), $0x01
-	JNE    skip104
+	JNE    skip106
 	VMAXPS Y0, Y12, Y0
 	VMAXPS Y2, Y12, Y2
 	VMAXPS Y4, Y12, Y4
@@ -1895,9 +1930,9 @@ skip103:
 	VMAXPS Y8, Y12, Y8
 	VMAXPS Y10, Y12, Y10
 
-skip104:
+skip106:
 	CMPB       177(DX), $0x02
-	JNE        skip105
+	JNE        skip107
 	MOVQ       DI, AX
 	SUBQ       (DX), AX
 	ADDQ       96(DX), AX
@@ -1920,9 +1955,9 @@ skip104:
 	VMULPS     Y13, Y10, Y10
 	ADDQ       R9, AX
 
-skip105:
+skip107:
 	CMPB       177(DX), $0x03
-	JNE        skip106
+	JNE        skip108
 	MOVQ       DI, AX
 	SUBQ       (DX), AX
 	ADDQ       96(DX), AX
@@ -1951,7 +1986,7 @@ skip105:
 	VANDPS     Y13, Y10, Y10
 	ADDQ       R9, AX
 
-skip106:
+skip108:
 	VMASKMOVPS Y0, Y15, (DI)
 	ADDQ       R9, DI
 	VMASKMOVPS Y2, Y15, (DI)
@@ -1965,16 +2000,16 @@ skip106:
 	VMASKMOVPS Y10, Y15, (DI)
 	ADDQ       R9, DI
 	SUBQ       $0x06, R8
-	JMP        next93
+	JMP        next95
 
-tile99:
+tile101:
 	VXORPS     Y0, Y0, Y0
 	VXORPS     Y2, Y2, Y2
 	VXORPS     Y4, Y4, Y4
 	VXORPS     Y6, Y6, Y6
 	VXORPS     Y8, Y8, Y8
 	CMPB       176(DX), $0x00
-	JEQ        skip107
+	JEQ        skip109
 	MOVQ       DI, AX
 	VMASKMOVPS (AX), Y15, Y0
 	ADDQ       R9, AX
@@ -1987,13 +2022,13 @@ tile99:
 	VMASKMOVPS (AX), Y15, Y8
 	ADDQ       R9, AX
 
-skip107:
+skip109:
 	MOVQ    SI, AX
 	MOVQ    48(DX), BX
 	MOVQ    168(DX), CX
 	PCALIGN $0x20
 
-loop108:
+loop110:
 	VMASKMOVPS   (BX), Y15, Y12
 	VBROADCASTSS (AX), Y14
 	VFMADD231PS  Y14, Y12, Y0
@@ -2008,11 +2043,11 @@ loop108:
 	ADDQ         R10, AX
 	ADDQ         R11, BX
 	SUBQ         $0x00000001, CX
-	JGT          loop108
+	JGT          loop110
 	IMUL3Q       $0x05, R12, AX
 	ADDQ         AX, SI
 	CMPQ         80(DX), $0x00
-	JEQ          skip109
+	JEQ          skip111
 	MOVQ         72(DX), AX
 	VMASKMOVPS   (AX), Y15, Y12
 	VADDPS       Y12, Y0, Y0
@@ -2021,19 +2056,19 @@ loop108:
 	VADDPS       Y12, Y6, Y6
 	VADDPS       Y12, Y8, Y8
 
-skip109:
+skip111:
 	VXORPS Y12, Y12, Y12
 	CMPB   177(DX), $0x01
-	JNE    skip110
+	JNE    skip112
 	VMAXPS Y0, Y12, Y0
 	VMAXPS Y2, Y12, Y2
 	VMAXPS Y4, Y12, Y4
 	VMAXPS Y6, Y12, Y6
 	VMAXPS Y8, Y12, Y8
 
-skip110:
+skip112:
 	CMPB       177(DX), $0x02
-	JNE        skip111
+	JNE        skip113
 	MOVQ       DI, AX
 	SUBQ       (DX), AX
 	ADDQ       96(DX), AX
@@ -2053,9 +2088,9 @@ skip110:
 	VMULPS     Y13, Y8, Y8
 	ADDQ       R9, AX
 
-skip111:
+skip113:
 	CMPB       177(DX), $0x03
-	JNE        skip112
+	JNE        skip114
 	MOVQ       DI, AX
 	SUBQ       (DX), AX
 	ADDQ       96(DX), AX
@@ -2080,7 +2115,7 @@ skip111:
 	VANDPS     Y13, Y8, Y8
 	ADDQ       R9, AX
 
-skip112:
+skip114:
 	VMASKMOVPS Y0, Y15, (DI)
 	ADDQ       R9, DI
 	VMASKMOVPS Y2, Y15, (DI)
@@ -2092,15 +2127,15 @@ skip112:
 	VMASKMOVPS Y8, Y15, (DI)
 	ADDQ       R9, DI
 	SUBQ       $0x05, R8
-	JMP        next93
+	JMP        next95
 
-tile98:
+tile100:
 	VXORPS     Y0, Y0, Y0
 	VXORPS     Y2, Y2, Y2
 	VXORPS     Y4, Y4, Y4
 	VXORPS     Y6, Y6, Y6
 	CMPB       176(DX), $0x00
-	JEQ        skip113
+	JEQ        skip115
 	MOVQ       DI, AX
 	VMASKMOVPS (AX), Y15, Y0
 	ADDQ       R9, AX
@@ -2111,13 +2146,13 @@ tile98:
 	VMASKMOVPS (AX), Y15, Y6
 	ADDQ       R9, AX
 
-skip113:
+skip115:
 	MOVQ    SI, AX
 	MOVQ    48(DX), BX
 	MOVQ    168(DX), CX
 	PCALIGN $0x20
 
-loop114:
+loop116:
 	VMASKMOVPS   (BX), Y15, Y12
 	VBROADCASTSS (AX), Y14
 	VFMADD231PS  Y14, Y12, Y0
@@ -2130,11 +2165,11 @@ loop114:
 	ADDQ         R10, AX
 	ADDQ         R11, BX
 	SUBQ         $0x00000001, CX
-	JGT          loop114
+	JGT          loop116
 	IMUL3Q       $0x04, R12, AX
 	ADDQ         AX, SI
 	CMPQ         80(DX), $0x00
-	JEQ          skip115
+	JEQ          skip117
 	MOVQ         72(DX), AX
 	VMASKMOVPS   (AX), Y15, Y12
 	VADDPS       Y12, Y0, Y0
@@ -2142,18 +2177,18 @@ loop114:
 	VADDPS       Y12, Y4, Y4
 	VADDPS       Y12, Y6, Y6
 
-skip115:
+skip117:
 	VXORPS Y12, Y12, Y12
 	CMPB   177(DX), $0x01
-	JNE    skip116
+	JNE    skip118
 	VMAXPS Y0, Y12, Y0
 	VMAXPS Y2, Y12, Y2
 	VMAXPS Y4, Y12, Y4
 	VMAXPS Y6, Y12, Y6
 
-skip116:
+skip118:
 	CMPB       177(DX), $0x02
-	JNE        skip117
+	JNE        skip119
 	MOVQ       DI, AX
 	SUBQ       (DX), AX
 	ADDQ       96(DX), AX
@@ -2170,9 +2205,9 @@ skip116:
 	VMULPS     Y13, Y6, Y6
 	ADDQ       R9, AX
 
-skip117:
+skip119:
 	CMPB       177(DX), $0x03
-	JNE        skip118
+	JNE        skip120
 	MOVQ       DI, AX
 	SUBQ       (DX), AX
 	ADDQ       96(DX), AX
@@ -2193,7 +2228,7 @@ skip117:
 	VANDPS     Y13, Y6, Y6
 	ADDQ       R9, AX
 
-skip118:
+skip120:
 	VMASKMOVPS Y0, Y15, (DI)
 	ADDQ       R9, DI
 	VMASKMOVPS Y2, Y15, (DI)
@@ -2203,14 +2238,14 @@ skip118:
 	VMASKMOVPS Y6, Y15, (DI)
 	ADDQ       R9, DI
 	SUBQ       $0x04, R8
-	JMP        next93
+	JMP        next95
 
-tile97:
+tile99:
 	VXORPS     Y0, Y0, Y0
 	VXORPS     Y2, Y2, Y2
 	VXORPS     Y4, Y4, Y4
 	CMPB       176(DX), $0x00
-	JEQ        skip119
+	JEQ        skip121
 	MOVQ       DI, AX
 	VMASKMOVPS (AX), Y15, Y0
 	ADDQ       R9, AX
@@ -2219,13 +2254,13 @@ tile97:
 	VMASKMOVPS (AX), Y15, Y4
 	ADDQ       R9, AX
 
-skip119:
+skip121:
 	MOVQ    SI, AX
 	MOVQ    48(DX), BX
 	MOVQ    168(DX), CX
 	PCALIGN $0x20
 
-loop120:
+loop122:
 	VMASKMOVPS   (BX), Y15, Y12
 	VBROADCASTSS (AX), Y14
 	VFMADD231PS  Y14, Y12, Y0
@@ -2236,28 +2271,28 @@ loop120:
 	ADDQ         R10, AX
 	ADDQ         R11, BX
 	SUBQ         $0x00000001, CX
-	JGT          loop120
+	JGT          loop122
 	IMUL3Q       $0x03, R12, AX
 	ADDQ         AX, SI
 	CMPQ         80(DX), $0x00
-	JEQ          skip121
+	JEQ          skip123
 	MOVQ         72(DX), AX
 	VMASKMOVPS   (AX), Y15, Y12
 	VADDPS       Y12, Y0, Y0
 	VADDPS       Y12, Y2, Y2
 	VADDPS       Y12, Y4, Y4
 
-skip121:
+skip123:
 	VXORPS Y12, Y12, Y12
 	CMPB   177(DX), $0x01
-	JNE    skip122
+	JNE    skip124
 	VMAXPS Y0, Y12, Y0
 	VMAXPS Y2, Y12, Y2
 	VMAXPS Y4, Y12, Y4
 
-skip122:
+skip124:
 	CMPB       177(DX), $0x02
-	JNE        skip123
+	JNE        skip125
 	MOVQ       DI, AX
 	SUBQ       (DX), AX
 	ADDQ       96(DX), AX
@@ -2271,9 +2306,9 @@ skip122:
 	VMULPS     Y13, Y4, Y4
 	ADDQ       R9, AX
 
-skip123:
+skip125:
 	CMPB       177(DX), $0x03
-	JNE        skip124
+	JNE        skip126
 	MOVQ       DI, AX
 	SUBQ       (DX), AX
 	ADDQ       96(DX), AX
@@ -2290,7 +2325,7 @@ skip123:
 	VANDPS     Y13, Y4, Y4
 	ADDQ       R9, AX
 
-skip124:
+skip126:
 	VMASKMOVPS Y0, Y15, (DI)
 	ADDQ       R9, DI
 	VMASKMOVPS Y2, Y15, (DI)
@@ -2298,26 +2333,26 @@ skip124:
 	VMASKMOVPS Y4, Y15, (DI)
 	ADDQ       R9, DI
 	SUBQ       $0x03, R8
-	JMP        next93
+	JMP        next95
 
-tile96:
+tile98:
 	VXORPS     Y0, Y0, Y0
 	VXORPS     Y2, Y2, Y2
 	CMPB       176(DX), $0x00
-	JEQ        skip125
+	JEQ        skip127
 	MOVQ       DI, AX
 	VMASKMOVPS (AX), Y15, Y0
 	ADDQ       R9, AX
 	VMASKMOVPS (AX), Y15, Y2
 	ADDQ       R9, AX
 
-skip125:
+skip127:
 	MOVQ    SI, AX
 	MOVQ    48(DX), BX
 	MOVQ    168(DX), CX
 	PCALIGN $0x20
 
-loop126:
+loop128:
 	VMASKMOVPS   (BX), Y15, Y12
 	VBROADCASTSS (AX), Y14
 	VFMADD231PS  Y14, Y12, Y0
@@ -2326,26 +2361,26 @@ loop126:
 	ADDQ         R10, AX
 	ADDQ         R11, BX
 	SUBQ         $0x00000001, CX
-	JGT          loop126
+	JGT          loop128
 	IMUL3Q       $0x02, R12, AX
 	ADDQ         AX, SI
 	CMPQ         80(DX), $0x00
-	JEQ          skip127
+	JEQ          skip129
 	MOVQ         72(DX), AX
 	VMASKMOVPS   (AX), Y15, Y12
 	VADDPS       Y12, Y0, Y0
 	VADDPS       Y12, Y2, Y2
 
-skip127:
+skip129:
 	VXORPS Y12, Y12, Y12
 	CMPB   177(DX), $0x01
-	JNE    skip128
+	JNE    skip130
 	VMAXPS Y0, Y12, Y0
 	VMAXPS Y2, Y12, Y2
 
-skip128:
+skip130:
 	CMPB       177(DX), $0x02
-	JNE        skip129
+	JNE        skip131
 	MOVQ       DI, AX
 	SUBQ       (DX), AX
 	ADDQ       96(DX), AX
@@ -2356,9 +2391,9 @@ skip128:
 	VMULPS     Y13, Y2, Y2
 	ADDQ       R9, AX
 
-skip129:
+skip131:
 	CMPB       177(DX), $0x03
-	JNE        skip130
+	JNE        skip132
 	MOVQ       DI, AX
 	SUBQ       (DX), AX
 	ADDQ       96(DX), AX
@@ -2371,53 +2406,53 @@ skip129:
 	VANDPS     Y13, Y2, Y2
 	ADDQ       R9, AX
 
-skip130:
+skip132:
 	VMASKMOVPS Y0, Y15, (DI)
 	ADDQ       R9, DI
 	VMASKMOVPS Y2, Y15, (DI)
 	ADDQ       R9, DI
 	SUBQ       $0x02, R8
-	JMP        next93
+	JMP        next95
 
-tile95:
+tile97:
 	VXORPS     Y0, Y0, Y0
 	CMPB       176(DX), $0x00
-	JEQ        skip131
+	JEQ        skip133
 	MOVQ       DI, AX
 	VMASKMOVPS (AX), Y15, Y0
 	ADDQ       R9, AX
 
-skip131:
+skip133:
 	MOVQ    SI, AX
 	MOVQ    48(DX), BX
 	MOVQ    168(DX), CX
 	PCALIGN $0x20
 
-loop132:
+loop134:
 	VMASKMOVPS   (BX), Y15, Y12
 	VBROADCASTSS (AX), Y14
 	VFMADD231PS  Y14, Y12, Y0
 	ADDQ         R10, AX
 	ADDQ         R11, BX
 	SUBQ         $0x00000001, CX
-	JGT          loop132
+	JGT          loop134
 	IMUL3Q       $0x01, R12, AX
 	ADDQ         AX, SI
 	CMPQ         80(DX), $0x00
-	JEQ          skip133
+	JEQ          skip135
 	MOVQ         72(DX), AX
 	VMASKMOVPS   (AX), Y15, Y12
 	VADDPS       Y12, Y0, Y0
 
-skip133:
+skip135:
 	VXORPS Y12, Y12, Y12
 	CMPB   177(DX), $0x01
-	JNE    skip134
+	JNE    skip136
 	VMAXPS Y0, Y12, Y0
 
-skip134:
+skip136:
 	CMPB       177(DX), $0x02
-	JNE        skip135
+	JNE        skip137
 	MOVQ       DI, AX
 	SUBQ       (DX), AX
 	ADDQ       96(DX), AX
@@ -2425,9 +2460,9 @@ skip134:
 	VMULPS     Y13, Y0, Y0
 	ADDQ       R9, AX
 
-skip135:
+skip137:
 	CMPB       177(DX), $0x03
-	JNE        skip136
+	JNE        skip138
 	MOVQ       DI, AX
 	SUBQ       (DX), AX
 	ADDQ       96(DX), AX
@@ -2436,13 +2471,13 @@ skip135:
 	VANDPS     Y13, Y0, Y0
 	ADDQ       R9, AX
 
-skip136:
+skip138:
 	VMASKMOVPS Y0, Y15, (DI)
 	ADDQ       R9, DI
 	SUBQ       $0x01, R8
-	JMP        next93
+	JMP        next95
 
-skip92:
+skip94:
 done1:
 	VZEROUPPER
 	RET

@@ -5,7 +5,7 @@
 #include "textflag.h"
 
 // func panelBFloat16(p *panel)
-// Requires: AVX, AVX512DQ, AVX512F, BMI2
+// Requires: AVX, AVX512DQ, AVX512F, BMI2, MMX+
 TEXT ·panelBFloat16(SB), NOSPLIT, $0-8
 	JMP constants
 
@@ -54,6 +54,77 @@ next3:
 	JMP  done1
 
 tile10:
+	CMPB       178(DX), $0x00
+	JEQ        skip11
+	MOVQ       DI, AX
+	PREFETCHT1 (AX)
+	PREFETCHT1 64(AX)
+	PREFETCHT1 128(AX)
+	PREFETCHT1 192(AX)
+	ADDQ       R9, AX
+	PREFETCHT1 (AX)
+	PREFETCHT1 64(AX)
+	PREFETCHT1 128(AX)
+	PREFETCHT1 192(AX)
+	ADDQ       R9, AX
+	PREFETCHT1 (AX)
+	PREFETCHT1 64(AX)
+	PREFETCHT1 128(AX)
+	PREFETCHT1 192(AX)
+	ADDQ       R9, AX
+	PREFETCHT1 (AX)
+	PREFETCHT1 64(AX)
+	PREFETCHT1 128(AX)
+	PREFETCHT1 192(AX)
+	ADDQ       R9, AX
+	PREFETCHT1 (AX)
+	PREFETCHT1 64(AX)
+	PREFETCHT1 128(AX)
+	PREFETCHT1 192(AX)
+	ADDQ       R9, AX
+	PREFETCHT1 (AX)
+	PREFETCHT1 64(AX)
+	PREFETCHT1 128(AX)
+	PREFETCHT1 192(AX)
+	ADDQ       R9, AX
+	CMPB       177(DX), $0x02
+	JCS        skip12
+	MOVQ       DI, AX
+	SUBQ       (DX), AX
+	ADDQ       96(DX), AX
+	PREFETCHT1 (AX)
+	PREFETCHT1 64(AX)
+	PREFETCHT1 128(AX)
+	PREFETCHT1 192(AX)
+	ADDQ       R9, AX
+	PREFETCHT1 (AX)
+	PREFETCHT1 64(AX)
+	PREFETCHT1 128(AX)
+	PREFETCHT1 192(AX)
+	ADDQ       R9, AX
+	PREFETCHT1 (AX)
+	PREFETCHT1 64(AX)
+	PREFETCHT1 128(AX)
+	PREFETCHT1 192(AX)
+	ADDQ       R9, AX
+	PREFETCHT1 (AX)
+	PREFETCHT1 64(AX)
+	PREFETCHT1 128(AX)
+	PREFETCHT1 192(AX)
+	ADDQ       R9, AX
+	PREFETCHT1 (AX)
+	PREFETCHT1 64(AX)
+	PREFETCHT1 128(AX)
+	PREFETCHT1 192(AX)
+	ADDQ       R9, AX
+	PREFETCHT1 (AX)
+	PREFETCHT1 64(AX)
+	PREFETCHT1 128(AX)
+	PREFETCHT1 192(AX)
+	ADDQ       R9, AX
+
+skip12:
+skip11:
 	VXORPS  Z0, Z0, Z0
 	VXORPS  Z1, Z1, Z1
 	VXORPS  Z2, Z2, Z2
@@ -79,7 +150,7 @@ tile10:
 	VXORPS  Z22, Z22, Z22
 	VXORPS  Z23, Z23, Z23
 	CMPB    176(DX), $0x00
-	JEQ     skip11
+	JEQ     skip13
 	MOVQ    DI, AX
 	VMOVUPS (AX), Z0
 	VMOVUPS 64(AX), Z1
@@ -112,13 +183,13 @@ tile10:
 	VMOVUPS 192(AX), Z23
 	ADDQ    R9, AX
 
-skip11:
+skip13:
 	MOVQ    SI, AX
 	MOVQ    48(DX), BX
 	MOVQ    168(DX), CX
 	PCALIGN $0x20
 
-loop12:
+loop14:
 	VMOVUPS      (BX), Z24
 	VMOVUPS      64(BX), Z25
 	VMOVUPS      128(BX), Z26
@@ -228,11 +299,11 @@ loop12:
 	ADDQ    R10, AX
 	ADDQ    R11, BX
 	SUBQ    $0x00000001, CX
-	JGT     loop12
+	JGT     loop14
 	IMUL3Q  $0x06, R12, AX
 	ADDQ    AX, SI
 	CMPQ    80(DX), $0x00
-	JEQ     skip13
+	JEQ     skip15
 	MOVQ    72(DX), AX
 	VMOVUPS (AX), Z24
 	VMOVUPS 64(AX), Z25
@@ -263,10 +334,10 @@ loop12:
 	VADDPS  Z26, Z22, Z22
 	VADDPS  Z27, Z23, Z23
 
-skip13:
+skip15:
 	VXORPS Z24, Z24, Z24
 	CMPB   177(DX), $0x01
-	JNE    skip14
+	JNE    skip16
 	VMAXPS Z0, Z24, Z0
 	VMAXPS Z1, Z24, Z1
 	VMAXPS Z2, Z24, Z2
@@ -292,9 +363,9 @@ skip13:
 	VMAXPS Z22, Z24, Z22
 	VMAXPS Z23, Z24, Z23
 
-skip14:
+skip16:
 	CMPB    177(DX), $0x02
-	JNE     skip15
+	JNE     skip17
 	MOVQ    DI, AX
 	SUBQ    (DX), AX
 	ADDQ    96(DX), AX
@@ -353,9 +424,9 @@ skip14:
 	VMULPS  Z25, Z23, Z23
 	ADDQ    R9, AX
 
-skip15:
+skip17:
 	CMPB      177(DX), $0x03
-	JNE       skip16
+	JNE       skip18
 	MOVQ      DI, AX
 	SUBQ      (DX), AX
 	ADDQ      96(DX), AX
@@ -438,7 +509,7 @@ skip15:
 	VMOVAPS.Z Z23, K1, Z23
 	ADDQ      R9, AX
 
-skip16:
+skip18:
 	VMOVUPS Z0, (DI)
 	VMOVUPS Z1, 64(DI)
 	VMOVUPS Z2, 128(DI)
@@ -494,7 +565,7 @@ tile9:
 	VXORPS  Z18, Z18, Z18
 	VXORPS  Z19, Z19, Z19
 	CMPB    176(DX), $0x00
-	JEQ     skip17
+	JEQ     skip19
 	MOVQ    DI, AX
 	VMOVUPS (AX), Z0
 	VMOVUPS 64(AX), Z1
@@ -522,13 +593,13 @@ tile9:
 	VMOVUPS 192(AX), Z19
 	ADDQ    R9, AX
 
-skip17:
+skip19:
 	MOVQ    SI, AX
 	MOVQ    48(DX), BX
 	MOVQ    168(DX), CX
 	PCALIGN $0x20
 
-loop18:
+loop20:
 	VMOVUPS      (BX), Z24
 	VMOVUPS      64(BX), Z25
 	VMOVUPS      128(BX), Z26
@@ -621,11 +692,11 @@ loop18:
 	ADDQ    R10, AX
 	ADDQ    R11, BX
 	SUBQ    $0x00000001, CX
-	JGT     loop18
+	JGT     loop20
 	IMUL3Q  $0x05, R12, AX
 	ADDQ    AX, SI
 	CMPQ    80(DX), $0x00
-	JEQ     skip19
+	JEQ     skip21
 	MOVQ    72(DX), AX
 	VMOVUPS (AX), Z24
 	VMOVUPS 64(AX), Z25
@@ -652,10 +723,10 @@ loop18:
 	VADDPS  Z26, Z18, Z18
 	VADDPS  Z27, Z19, Z19
 
-skip19:
+skip21:
 	VXORPS Z24, Z24, Z24
 	CMPB   177(DX), $0x01
-	JNE    skip20
+	JNE    skip22
 	VMAXPS Z0, Z24, Z0
 	VMAXPS Z1, Z24, Z1
 	VMAXPS Z2, Z24, Z2
@@ -677,9 +748,9 @@ skip19:
 	VMAXPS Z18, Z24, Z18
 	VMAXPS Z19, Z24, Z19
 
-skip20:
+skip22:
 	CMPB    177(DX), $0x02
-	JNE     skip21
+	JNE     skip23
 	MOVQ    DI, AX
 	SUBQ    (DX), AX
 	ADDQ    96(DX), AX
@@ -729,9 +800,9 @@ skip20:
 	VMULPS  Z25, Z19, Z19
 	ADDQ    R9, AX
 
-skip21:
+skip23:
 	CMPB      177(DX), $0x03
-	JNE       skip22
+	JNE       skip24
 	MOVQ      DI, AX
 	SUBQ      (DX), AX
 	ADDQ      96(DX), AX
@@ -801,7 +872,7 @@ skip21:
 	VMOVAPS.Z Z19, K1, Z19
 	ADDQ      R9, AX
 
-skip22:
+skip24:
 	VMOVUPS Z0, (DI)
 	VMOVUPS Z1, 64(DI)
 	VMOVUPS Z2, 128(DI)
@@ -848,7 +919,7 @@ tile8:
 	VXORPS  Z14, Z14, Z14
 	VXORPS  Z15, Z15, Z15
 	CMPB    176(DX), $0x00
-	JEQ     skip23
+	JEQ     skip25
 	MOVQ    DI, AX
 	VMOVUPS (AX), Z0
 	VMOVUPS 64(AX), Z1
@@ -871,13 +942,13 @@ tile8:
 	VMOVUPS 192(AX), Z15
 	ADDQ    R9, AX
 
-skip23:
+skip25:
 	MOVQ    SI, AX
 	MOVQ    48(DX), BX
 	MOVQ    168(DX), CX
 	PCALIGN $0x20
 
-loop24:
+loop26:
 	VMOVUPS      (BX), Z24
 	VMOVUPS      64(BX), Z25
 	VMOVUPS      128(BX), Z26
@@ -953,11 +1024,11 @@ loop24:
 	ADDQ    R10, AX
 	ADDQ    R11, BX
 	SUBQ    $0x00000001, CX
-	JGT     loop24
+	JGT     loop26
 	IMUL3Q  $0x04, R12, AX
 	ADDQ    AX, SI
 	CMPQ    80(DX), $0x00
-	JEQ     skip25
+	JEQ     skip27
 	MOVQ    72(DX), AX
 	VMOVUPS (AX), Z24
 	VMOVUPS 64(AX), Z25
@@ -980,10 +1051,10 @@ loop24:
 	VADDPS  Z26, Z14, Z14
 	VADDPS  Z27, Z15, Z15
 
-skip25:
+skip27:
 	VXORPS Z24, Z24, Z24
 	CMPB   177(DX), $0x01
-	JNE    skip26
+	JNE    skip28
 	VMAXPS Z0, Z24, Z0
 	VMAXPS Z1, Z24, Z1
 	VMAXPS Z2, Z24, Z2
@@ -1001,9 +1072,9 @@ skip25:
 	VMAXPS Z14, Z24, Z14
 	VMAXPS Z15, Z24, Z15
 
-skip26:
+skip28:
 	CMPB    177(DX), $0x02
-	JNE     skip27
+	JNE     skip29
 	MOVQ    DI, AX
 	SUBQ    (DX), AX
 	ADDQ    96(DX), AX
@@ -1044,9 +1115,9 @@ skip26:
 	VMULPS  Z25, Z15, Z15
 	ADDQ    R9, AX
 
-skip27:
+skip29:
 	CMPB      177(DX), $0x03
-	JNE       skip28
+	JNE       skip30
 	MOVQ      DI, AX
 	SUBQ      (DX), AX
 	ADDQ      96(DX), AX
@@ -1103,7 +1174,7 @@ skip27:
 	VMOVAPS.Z Z15, K1, Z15
 	ADDQ      R9, AX
 
-skip28:
+skip30:
 	VMOVUPS Z0, (DI)
 	VMOVUPS Z1, 64(DI)
 	VMOVUPS Z2, 128(DI)
@@ -1141,7 +1212,7 @@ tile7:
 	VXORPS  Z10, Z10, Z10
 	VXORPS  Z11, Z11, Z11
 	CMPB    176(DX), $0x00
-	JEQ     skip29
+	JEQ     skip31
 	MOVQ    DI, AX
 	VMOVUPS (AX), Z0
 	VMOVUPS 64(AX), Z1
@@ -1159,13 +1230,13 @@ tile7:
 	VMOVUPS 192(AX), Z11
 	ADDQ    R9, AX
 
-skip29:
+skip31:
 	MOVQ    SI, AX
 	MOVQ    48(DX), BX
 	MOVQ    168(DX), CX
 	PCALIGN $0x20
 
-loop30:
+loop32:
 	VMOVUPS      (BX), Z24
 	VMOVUPS      64(BX), Z25
 	VMOVUPS      128(BX), Z26
@@ -1224,11 +1295,11 @@ loop30:
 	ADDQ    R10, AX
 	ADDQ    R11, BX
 	SUBQ    $0x00000001, CX
-	JGT     loop30
+	JGT     loop32
 	IMUL3Q  $0x03, R12, AX
 	ADDQ    AX, SI
 	CMPQ    80(DX), $0x00
-	JEQ     skip31
+	JEQ     skip33
 	MOVQ    72(DX), AX
 	VMOVUPS (AX), Z24
 	VMOVUPS 64(AX), Z25
@@ -1247,10 +1318,10 @@ loop30:
 	VADDPS  Z26, Z10, Z10
 	VADDPS  Z27, Z11, Z11
 
-skip31:
+skip33:
 	VXORPS Z24, Z24, Z24
 	CMPB   177(DX), $0x01
-	JNE    skip32
+	JNE    skip34
 	VMAXPS Z0, Z24, Z0
 	VMAXPS Z1, Z24, Z1
 	VMAXPS Z2, Z24, Z2
@@ -1264,9 +1335,9 @@ skip31:
 	VMAXPS Z10, Z24, Z10
 	VMAXPS Z11, Z24, Z11
 
-skip32:
+skip34:
 	CMPB    177(DX), $0x02
-	JNE     skip33
+	JNE     skip35
 	MOVQ    DI, AX
 	SUBQ    (DX), AX
 	ADDQ    96(DX), AX
@@ -1298,9 +1369,9 @@ skip32:
 	VMULPS  Z25, Z11, Z11
 	ADDQ    R9, AX
 
-skip33:
+skip35:
 	CMPB      177(DX), $0x03
-	JNE       skip34
+	JNE       skip36
 	MOVQ      DI, AX
 	SUBQ      (DX), AX
 	ADDQ      96(DX), AX
@@ -1344,7 +1415,7 @@ skip33:
 	VMOVAPS.Z Z11, K1, Z11
 	ADDQ      R9, AX
 
-skip34:
+skip36:
 	VMOVUPS Z0, (DI)
 	VMOVUPS Z1, 64(DI)
 	VMOVUPS Z2, 128(DI)
@@ -1373,7 +1444,7 @@ tile6:
 	VXORPS  Z6, Z6, Z6
 	VXORPS  Z7, Z7, Z7
 	CMPB    176(DX), $0x00
-	JEQ     skip35
+	JEQ     skip37
 	MOVQ    DI, AX
 	VMOVUPS (AX), Z0
 	VMOVUPS 64(AX), Z1
@@ -1386,13 +1457,13 @@ tile6:
 	VMOVUPS 192(AX), Z7
 	ADDQ    R9, AX
 
-skip35:
+skip37:
 	MOVQ    SI, AX
 	MOVQ    48(DX), BX
 	MOVQ    168(DX), CX
 	PCALIGN $0x20
 
-loop36:
+loop38:
 	VMOVUPS      (BX), Z24
 	VMOVUPS      64(BX), Z25
 	VMOVUPS      128(BX), Z26
@@ -1434,11 +1505,11 @@ loop36:
 	ADDQ    R10, AX
 	ADDQ    R11, BX
 	SUBQ    $0x00000001, CX
-	JGT     loop36
+	JGT     loop38
 	IMUL3Q  $0x02, R12, AX
 	ADDQ    AX, SI
 	CMPQ    80(DX), $0x00
-	JEQ     skip37
+	JEQ     skip39
 	MOVQ    72(DX), AX
 	VMOVUPS (AX), Z24
 	VMOVUPS 64(AX), Z25
@@ -1453,10 +1524,10 @@ loop36:
 	VADDPS  Z26, Z6, Z6
 	VADDPS  Z27, Z7, Z7
 
-skip37:
+skip39:
 	VXORPS Z24, Z24, Z24
 	CMPB   177(DX), $0x01
-	JNE    skip38
+	JNE    skip40
 	VMAXPS Z0, Z24, Z0
 	VMAXPS Z1, Z24, Z1
 	VMAXPS Z2, Z24, Z2
@@ -1466,9 +1537,9 @@ skip37:
 	VMAXPS Z6, Z24, Z6
 	VMAXPS Z7, Z24, Z7
 
-skip38:
+skip40:
 	CMPB    177(DX), $0x02
-	JNE     skip39
+	JNE     skip41
 	MOVQ    DI, AX
 	SUBQ    (DX), AX
 	ADDQ    96(DX), AX
@@ -1491,9 +1562,9 @@ skip38:
 	VMULPS  Z25, Z7, Z7
 	ADDQ    R9, AX
 
-skip39:
+skip41:
 	CMPB      177(DX), $0x03
-	JNE       skip40
+	JNE       skip42
 	MOVQ      DI, AX
 	SUBQ      (DX), AX
 	ADDQ      96(DX), AX
@@ -1524,7 +1595,7 @@ skip39:
 	VMOVAPS.Z Z7, K1, Z7
 	ADDQ      R9, AX
 
-skip40:
+skip42:
 	VMOVUPS Z0, (DI)
 	VMOVUPS Z1, 64(DI)
 	VMOVUPS Z2, 128(DI)
@@ -1544,7 +1615,7 @@ tile5:
 	VXORPS  Z2, Z2, Z2
 	VXORPS  Z3, Z3, Z3
 	CMPB    176(DX), $0x00
-	JEQ     skip41
+	JEQ     skip43
 	MOVQ    DI, AX
 	VMOVUPS (AX), Z0
 	VMOVUPS 64(AX), Z1
@@ -1552,13 +1623,13 @@ tile5:
 	VMOVUPS 192(AX), Z3
 	ADDQ    R9, AX
 
-skip41:
+skip43:
 	MOVQ    SI, AX
 	MOVQ    48(DX), BX
 	MOVQ    168(DX), CX
 	PCALIGN $0x20
 
-loop42:
+loop44:
 	VMOVUPS      (BX), Z24
 	VMOVUPS      64(BX), Z25
 	VMOVUPS      128(BX), Z26
@@ -1583,11 +1654,11 @@ loop42:
 	ADDQ    R10, AX
 	ADDQ    R11, BX
 	SUBQ    $0x00000001, CX
-	JGT     loop42
+	JGT     loop44
 	IMUL3Q  $0x01, R12, AX
 	ADDQ    AX, SI
 	CMPQ    80(DX), $0x00
-	JEQ     skip43
+	JEQ     skip45
 	MOVQ    72(DX), AX
 	VMOVUPS (AX), Z24
 	VMOVUPS 64(AX), Z25
@@ -1598,18 +1669,18 @@ loop42:
 	VADDPS  Z26, Z2, Z2
 	VADDPS  Z27, Z3, Z3
 
-skip43:
+skip45:
 	VXORPS Z24, Z24, Z24
 	CMPB   177(DX), $0x01
-	JNE    skip44
+	JNE    skip46
 	VMAXPS Z0, Z24, Z0
 	VMAXPS Z1, Z24, Z1
 	VMAXPS Z2, Z24, Z2
 	VMAXPS Z3, Z24, Z3
 
-skip44:
+skip46:
 	CMPB    177(DX), $0x02
-	JNE     skip45
+	JNE     skip47
 	MOVQ    DI, AX
 	SUBQ    (DX), AX
 	ADDQ    96(DX), AX
@@ -1623,9 +1694,9 @@ skip44:
 	VMULPS  Z25, Z3, Z3
 	ADDQ    R9, AX
 
-skip45:
+skip47:
 	CMPB      177(DX), $0x03
-	JNE       skip46
+	JNE       skip48
 	MOVQ      DI, AX
 	SUBQ      (DX), AX
 	ADDQ      96(DX), AX
@@ -1643,7 +1714,7 @@ skip45:
 	VMOVAPS.Z Z3, K1, Z3
 	ADDQ      R9, AX
 
-skip46:
+skip48:
 	VMOVUPS Z0, (DI)
 	VMOVUPS Z1, 64(DI)
 	VMOVUPS Z2, 128(DI)
@@ -1654,28 +1725,28 @@ skip46:
 
 skip2:
 	CMPQ 160(DX), $0x30
-	JLE  skip47
+	JLE  skip49
 
-next48:
+next50:
 	CMPQ R8, $0x08
+	JGT  tile57
+	CMPQ R8, $0x06
 	JGT  tile55
-	CMPQ R8, $0x06
-	JGT  tile53
 	CMPQ R8, $0x01
-	JEQ  tile50
-	CMPQ R8, $0x02
-	JEQ  tile51
-	CMPQ R8, $0x03
 	JEQ  tile52
-	CMPQ R8, $0x04
+	CMPQ R8, $0x02
 	JEQ  tile53
-	CMPQ R8, $0x05
+	CMPQ R8, $0x03
 	JEQ  tile54
-	CMPQ R8, $0x06
+	CMPQ R8, $0x04
 	JEQ  tile55
+	CMPQ R8, $0x05
+	JEQ  tile56
+	CMPQ R8, $0x06
+	JEQ  tile57
 	JMP  done1
 
-tile55:
+tile57:
 	VXORPS    Z0, Z0, Z0
 	VXORPS    Z1, Z1, Z1
 	VXORPS    Z2, Z2, Z2
@@ -1701,7 +1772,7 @@ tile55:
 	VXORPS    Z22, Z22, Z22
 	VXORPS    Z23, Z23, Z23
 	CMPB      176(DX), $0x00
-	JEQ       skip56
+	JEQ       skip58
 	MOVQ      DI, AX
 	VMOVUPS   (AX), Z0
 	VMOVUPS   64(AX), Z1
@@ -1734,13 +1805,13 @@ tile55:
 	VMOVUPS.Z 192(AX), K1, Z23
 	ADDQ      R9, AX
 
-skip56:
+skip58:
 	MOVQ    SI, AX
 	MOVQ    48(DX), BX
 	MOVQ    168(DX), CX
 	PCALIGN $0x20
 
-loop57:
+loop59:
 	VMOVUPS      (BX), Z24
 	VMOVUPS      64(BX), Z25
 	VMOVUPS      128(BX), Z26
@@ -1850,11 +1921,11 @@ loop57:
 	ADDQ      R10, AX
 	ADDQ      R11, BX
 	SUBQ      $0x00000001, CX
-	JGT       loop57
+	JGT       loop59
 	IMUL3Q    $0x06, R12, AX
 	ADDQ      AX, SI
 	CMPQ      80(DX), $0x00
-	JEQ       skip58
+	JEQ       skip60
 	MOVQ      72(DX), AX
 	VMOVUPS   (AX), Z24
 	VMOVUPS   64(AX), Z25
@@ -1885,10 +1956,10 @@ loop57:
 	VADDPS    Z26, Z22, Z22
 	VADDPS    Z27, Z23, Z23
 
-skip58:
+skip60:
 	VXORPS Z24, Z24, Z24
 	CMPB   177(DX), $0x01
-	JNE    skip59
+	JNE    skip61
 	VMAXPS Z0, Z24, Z0
 	VMAXPS Z1, Z24, Z1
 	VMAXPS Z2, Z24, Z2
@@ -1914,9 +1985,9 @@ skip58:
 	VMAXPS Z22, Z24, Z22
 	VMAXPS Z23, Z24, Z23
 
-skip59:
+skip61:
 	CMPB      177(DX), $0x02
-	JNE       skip60
+	JNE       skip62
 	MOVQ      DI, AX
 	SUBQ      (DX), AX
 	ADDQ      96(DX), AX
@@ -1975,9 +2046,9 @@ skip59:
 	VMULPS    Z25, Z23, Z23
 	ADDQ      R9, AX
 
-skip60:
+skip62:
 	CMPB      177(DX), $0x03
-	JNE       skip61
+	JNE       skip63
 	MOVQ      DI, AX
 	SUBQ      (DX), AX
 	ADDQ      96(DX), AX
@@ -2060,7 +2131,7 @@ skip60:
 	VMOVAPS.Z Z23, K2, Z23
 	ADDQ      R9, AX
 
-skip61:
+skip63:
 	VMOVUPS Z0, (DI)
 	VMOVUPS Z1, 64(DI)
 	VMOVUPS Z2, 128(DI)
@@ -2092,9 +2163,9 @@ skip61:
 	VMOVUPS Z23, K1, 192(DI)
 	ADDQ    R9, DI
 	SUBQ    $0x06, R8
-	JMP     next48
+	JMP     next50
 
-tile54:
+tile56:
 	VXORPS    Z0, Z0, Z0
 	VXORPS    Z1, Z1, Z1
 	VXORPS    Z2, Z2, Z2
@@ -2116,7 +2187,7 @@ tile54:
 	VXORPS    Z18, Z18, Z18
 	VXORPS    Z19, Z19, Z19
 	CMPB      176(DX), $0x00
-	JEQ       skip62
+	JEQ       skip64
 	MOVQ      DI, AX
 	VMOVUPS   (AX), Z0
 	VMOVUPS   64(AX), Z1
@@ -2144,13 +2215,13 @@ tile54:
 	VMOVUPS.Z 192(AX), K1, Z19
 	ADDQ      R9, AX
 
-skip62:
+skip64:
 	MOVQ    SI, AX
 	MOVQ    48(DX), BX
 	MOVQ    168(DX), CX
 	PCALIGN $0x20
 
-loop63:
+loop65:
 	VMOVUPS      (BX), Z24
 	VMOVUPS      64(BX), Z25
 	VMOVUPS      128(BX), Z26
@@ -2243,11 +2314,11 @@ loop63:
 	ADDQ      R10, AX
 	ADDQ      R11, BX
 	SUBQ      $0x00000001, CX
-	JGT       loop63
+	JGT       loop65
 	IMUL3Q    $0x05, R12, AX
 	ADDQ      AX, SI
 	CMPQ      80(DX), $0x00
-	JEQ       skip64
+	JEQ       skip66
 	MOVQ      72(DX), AX
 	VMOVUPS   (AX), Z24
 	VMOVUPS   64(AX), Z25
@@ -2274,10 +2345,10 @@ loop63:
 	VADDPS    Z26, Z18, Z18
 	VADDPS    Z27, Z19, Z19
 
-skip64:
+skip66:
 	VXORPS Z24, Z24, Z24
 	CMPB   177(DX), $0x01
-	JNE    skip65
+	JNE    skip67
 	VMAXPS Z0, Z24, Z0
 	VMAXPS Z1, Z24, Z1
 	VMAXPS Z2, Z24, Z2
@@ -2299,9 +2370,9 @@ skip64:
 	VMAXPS Z18, Z24, Z18
 	VMAXPS Z19, Z24, Z19
 
-skip65:
+skip67:
 	CMPB      177(DX), $0x02
-	JNE       skip66
+	JNE       skip68
 	MOVQ      DI, AX
 	SUBQ      (DX), AX
 	ADDQ      96(DX), AX
@@ -2351,9 +2422,9 @@ skip65:
 	VMULPS    Z25, Z19, Z19
 	ADDQ      R9, AX
 
-skip66:
+skip68:
 	CMPB      177(DX), $0x03
-	JNE       skip67
+	JNE       skip69
 	MOVQ      DI, AX
 	SUBQ      (DX), AX
 	ADDQ      96(DX), AX
@@ -2423,7 +2494,7 @@ skip66:
 	VMOVAPS.Z Z19, K2, Z19
 	ADDQ      R9, AX
 
-skip67:
+skip69:
 	VMOVUPS Z0, (DI)
 	VMOVUPS Z1, 64(DI)
 	VMOVUPS Z2, 128(DI)
@@ -2450,9 +2521,9 @@ skip67:
 	VMOVUPS Z19, K1, 192(DI)
 	ADDQ    R9, DI
 	SUBQ    $0x05, R8
-	JMP     next48
+	JMP     next50
 
-tile53:
+tile55:
 	VXORPS    Z0, Z0, Z0
 	VXORPS    Z1, Z1, Z1
 	VXORPS    Z2, Z2, Z2
@@ -2470,7 +2541,7 @@ tile53:
 	VXORPS    Z14, Z14, Z14
 	VXORPS    Z15, Z15, Z15
 	CMPB      176(DX), $0x00
-	JEQ       skip68
+	JEQ       skip70
 	MOVQ      DI, AX
 	VMOVUPS   (AX), Z0
 	VMOVUPS   64(AX), Z1
@@ -2493,13 +2564,13 @@ tile53:
 	VMOVUPS.Z 192(AX), K1, Z15
 	ADDQ      R9, AX
 
-skip68:
+skip70:
 	MOVQ    SI, AX
 	MOVQ    48(DX), BX
 	MOVQ    168(DX), CX
 	PCALIGN $0x20
 
-loop69:
+loop71:
 	VMOVUPS      (BX), Z24
 	VMOVUPS      64(BX), Z25
 	VMOVUPS      128(BX), Z26
@@ -2575,11 +2646,11 @@ loop69:
 	ADDQ      R10, AX
 	ADDQ      R11, BX
 	SUBQ      $0x00000001, CX
-	JGT       loop69
+	JGT       loop71
 	IMUL3Q    $0x04, R12, AX
 	ADDQ      AX, SI
 	CMPQ      80(DX), $0x00
-	JEQ       skip70
+	JEQ       skip72
 	MOVQ      72(DX), AX
 	VMOVUPS   (AX), Z24
 	VMOVUPS   64(AX), Z25
@@ -2602,10 +2673,10 @@ loop69:
 	VADDPS    Z26, Z14, Z14
 	VADDPS    Z27, Z15, Z15
 
-skip70:
+skip72:
 	VXORPS Z24, Z24, Z24
 	CMPB   177(DX), $0x01
-	JNE    skip71
+	JNE    skip73
 	VMAXPS Z0, Z24, Z0
 	VMAXPS Z1, Z24, Z1
 	VMAXPS Z2, Z24, Z2
@@ -2623,9 +2694,9 @@ skip70:
 	VMAXPS Z14, Z24, Z14
 	VMAXPS Z15, Z24, Z15
 
-skip71:
+skip73:
 	CMPB      177(DX), $0x02
-	JNE       skip72
+	JNE       skip74
 	MOVQ      DI, AX
 	SUBQ      (DX), AX
 	ADDQ      96(DX), AX
@@ -2666,9 +2737,9 @@ skip71:
 	VMULPS    Z25, Z15, Z15
 	ADDQ      R9, AX
 
-skip72:
+skip74:
 	CMPB      177(DX), $0x03
-	JNE       skip73
+	JNE       skip75
 	MOVQ      DI, AX
 	SUBQ      (DX), AX
 	ADDQ      96(DX), AX
@@ -2725,7 +2796,7 @@ skip72:
 	VMOVAPS.Z Z15, K2, Z15
 	ADDQ      R9, AX
 
-skip73:
+skip75:
 	VMOVUPS Z0, (DI)
 	VMOVUPS Z1, 64(DI)
 	VMOVUPS Z2, 128(DI)
@@ -2747,9 +2818,9 @@ skip73:
 	VMOVUPS Z15, K1, 192(DI)
 	ADDQ    R9, DI
 	SUBQ    $0x04, R8
-	JMP     next48
+	JMP     next50
 
-tile52:
+tile54:
 	VXORPS    Z0, Z0, Z0
 	VXORPS    Z1, Z1, Z1
 	VXORPS    Z2, Z2, Z2
@@ -2763,7 +2834,7 @@ tile52:
 	VXORPS    Z10, Z10, Z10
 	VXORPS    Z11, Z11, Z11
 	CMPB      176(DX), $0x00
-	JEQ       skip74
+	JEQ       skip76
 	MOVQ      DI, AX
 	VMOVUPS   (AX), Z0
 	VMOVUPS   64(AX), Z1
@@ -2781,13 +2852,13 @@ tile52:
 	VMOVUPS.Z 192(AX), K1, Z11
 	ADDQ      R9, AX
 
-skip74:
+skip76:
 	MOVQ    SI, AX
 	MOVQ    48(DX), BX
 	MOVQ    168(DX), CX
 	PCALIGN $0x20
 
-loop75:
+loop77:
 	VMOVUPS      (BX), Z24
 	VMOVUPS      64(BX), Z25
 	VMOVUPS      128(BX), Z26
@@ -2846,11 +2917,11 @@ loop75:
 	ADDQ      R10, AX
 	ADDQ      R11, BX
 	SUBQ      $0x00000001, CX
-	JGT       loop75
+	JGT       loop77
 	IMUL3Q    $0x03, R12, AX
 	ADDQ      AX, SI
 	CMPQ      80(DX), $0x00
-	JEQ       skip76
+	JEQ       skip78
 	MOVQ      72(DX), AX
 	VMOVUPS   (AX), Z24
 	VMOVUPS   64(AX), Z25
@@ -2869,10 +2940,10 @@ loop75:
 	VADDPS    Z26, Z10, Z10
 	VADDPS    Z27, Z11, Z11
 
-skip76:
+skip78:
 	VXORPS Z24, Z24, Z24
 	CMPB   177(DX), $0x01
-	JNE    skip77
+	JNE    skip79
 	VMAXPS Z0, Z24, Z0
 	VMAXPS Z1, Z24, Z1
 	VMAXPS Z2, Z24, Z2
@@ -2886,9 +2957,9 @@ skip76:
 	VMAXPS Z10, Z24, Z10
 	VMAXPS Z11, Z24, Z11
 
-skip77:
+skip79:
 	CMPB      177(DX), $0x02
-	JNE       skip78
+	JNE       skip80
 	MOVQ      DI, AX
 	SUBQ      (DX), AX
 	ADDQ      96(DX), AX
@@ -2920,9 +2991,9 @@ skip77:
 	VMULPS    Z25, Z11, Z11
 	ADDQ      R9, AX
 
-skip78:
+skip80:
 	CMPB      177(DX), $0x03
-	JNE       skip79
+	JNE       skip81
 	MOVQ      DI, AX
 	SUBQ      (DX), AX
 	ADDQ      96(DX), AX
@@ -2966,7 +3037,7 @@ skip78:
 	VMOVAPS.Z Z11, K2, Z11
 	ADDQ      R9, AX
 
-skip79:
+skip81:
 	VMOVUPS Z0, (DI)
 	VMOVUPS Z1, 64(DI)
 	VMOVUPS Z2, 128(DI)
@@ -2983,9 +3054,9 @@ skip79:
 	VMOVUPS Z11, K1, 192(DI)
 	ADDQ    R9, DI
 	SUBQ    $0x03, R8
-	JMP     next48
+	JMP     next50
 
-tile51:
+tile53:
 	VXORPS    Z0, Z0, Z0
 	VXORPS    Z1, Z1, Z1
 	VXORPS    Z2, Z2, Z2
@@ -2995,7 +3066,7 @@ tile51:
 	VXORPS    Z6, Z6, Z6
 	VXORPS    Z7, Z7, Z7
 	CMPB      176(DX), $0x00
-	JEQ       skip80
+	JEQ       skip82
 	MOVQ      DI, AX
 	VMOVUPS   (AX), Z0
 	VMOVUPS   64(AX), Z1
@@ -3008,13 +3079,13 @@ tile51:
 	VMOVUPS.Z 192(AX), K1, Z7
 	ADDQ      R9, AX
 
-skip80:
+skip82:
 	MOVQ    SI, AX
 	MOVQ    48(DX), BX
 	MOVQ    168(DX), CX
 	PCALIGN $0x20
 
-loop81:
+loop83:
 	VMOVUPS      (BX), Z24
 	VMOVUPS      64(BX), Z25
 	VMOVUPS      128(BX), Z26
@@ -3056,11 +3127,11 @@ loop81:
 	ADDQ      R10, AX
 	ADDQ      R11, BX
 	SUBQ      $0x00000001, CX
-	JGT       loop81
+	JGT       loop83
 	IMUL3Q    $0x02, R12, AX
 	ADDQ      AX, SI
 	CMPQ      80(DX), $0x00
-	JEQ       skip82
+	JEQ       skip84
 	MOVQ      72(DX), AX
 	VMOVUPS   (AX), Z24
 	VMOVUPS   64(AX), Z25
@@ -3075,10 +3146,10 @@ loop81:
 	VADDPS    Z26, Z6, Z6
 	VADDPS    Z27, Z7, Z7
 
-skip82:
+skip84:
 	VXORPS Z24, Z24, Z24
 	CMPB   177(DX), $0x01
-	JNE    skip83
+	JNE    skip85
 	VMAXPS Z0, Z24, Z0
 	VMAXPS Z1, Z24, Z1
 	VMAXPS Z2, Z24, Z2
@@ -3088,9 +3159,9 @@ skip82:
 	VMAXPS Z6, Z24, Z6
 	VMAXPS Z7, Z24, Z7
 
-skip83:
+skip85:
 	CMPB      177(DX), $0x02
-	JNE       skip84
+	JNE       skip86
 	MOVQ      DI, AX
 	SUBQ      (DX), AX
 	ADDQ      96(DX), AX
@@ -3113,9 +3184,9 @@ skip83:
 	VMULPS    Z25, Z7, Z7
 	ADDQ      R9, AX
 
-skip84:
+skip86:
 	CMPB      177(DX), $0x03
-	JNE       skip85
+	JNE       skip87
 	MOVQ      DI, AX
 	SUBQ      (DX), AX
 	ADDQ      96(DX), AX
@@ -3146,7 +3217,7 @@ skip84:
 	VMOVAPS.Z Z7, K2, Z7
 	ADDQ      R9, AX
 
-skip85:
+skip87:
 	VMOVUPS Z0, (DI)
 	VMOVUPS Z1, 64(DI)
 	VMOVUPS Z2, 128(DI)
@@ -3158,15 +3229,15 @@ skip85:
 	VMOVUPS Z7, K1, 192(DI)
 	ADDQ    R9, DI
 	SUBQ    $0x02, R8
-	JMP     next48
+	JMP     next50
 
-tile50:
+tile52:
 	VXORPS    Z0, Z0, Z0
 	VXORPS    Z1, Z1, Z1
 	VXORPS    Z2, Z2, Z2
 	VXORPS    Z3, Z3, Z3
 	CMPB      176(DX), $0x00
-	JEQ       skip86
+	JEQ       skip88
 	MOVQ      DI, AX
 	VMOVUPS   (AX), Z0
 	VMOVUPS   64(AX), Z1
@@ -3174,13 +3245,13 @@ tile50:
 	VMOVUPS.Z 192(AX), K1, Z3
 	ADDQ      R9, AX
 
-skip86:
+skip88:
 	MOVQ    SI, AX
 	MOVQ    48(DX), BX
 	MOVQ    168(DX), CX
 	PCALIGN $0x20
 
-loop87:
+loop89:
 	VMOVUPS      (BX), Z24
 	VMOVUPS      64(BX), Z25
 	VMOVUPS      128(BX), Z26
@@ -3205,11 +3276,11 @@ loop87:
 	ADDQ      R10, AX
 	ADDQ      R11, BX
 	SUBQ      $0x00000001, CX
-	JGT       loop87
+	JGT       loop89
 	IMUL3Q    $0x01, R12, AX
 	ADDQ      AX, SI
 	CMPQ      80(DX), $0x00
-	JEQ       skip88
+	JEQ       skip90
 	MOVQ      72(DX), AX
 	VMOVUPS   (AX), Z24
 	VMOVUPS   64(AX), Z25
@@ -3220,18 +3291,18 @@ loop87:
 	VADDPS    Z26, Z2, Z2
 	VADDPS    Z27, Z3, Z3
 
-skip88:
+skip90:
 	VXORPS Z24, Z24, Z24
 	CMPB   177(DX), $0x01
-	JNE    skip89
+	JNE    skip91
 	VMAXPS Z0, Z24, Z0
 	VMAXPS Z1, Z24, Z1
 	VMAXPS Z2, Z24, Z2
 	VMAXPS Z3, Z24, Z3
 
-skip89:
+skip91:
 	CMPB      177(DX), $0x02
-	JNE       skip90
+	JNE       skip92
 	MOVQ      DI, AX
 	SUBQ      (DX), AX
 	ADDQ      96(DX), AX
@@ -3245,9 +3316,9 @@ skip89:
 	VMULPS    Z25, Z3, Z3
 	ADDQ      R9, AX
 
-skip90:
+skip92:
 	CMPB      177(DX), $0x03
-	JNE       skip91
+	JNE       skip93
 	MOVQ      DI, AX
 	SUBQ      (DX), AX
 	ADDQ      96(DX), AX
@@ -3265,39 +3336,39 @@ skip90:
 	VMOVAPS.Z Z3, K2, Z3
 	ADDQ      R9, AX
 
-skip91:
+skip93:
 	VMOVUPS Z0, (DI)
 	VMOVUPS Z1, 64(DI)
 	VMOVUPS Z2, 128(DI)
 	VMOVUPS Z3, K1, 192(DI)
 	ADDQ    R9, DI
 	SUBQ    $0x01, R8
-	JMP     next48
+	JMP     next50
 
-skip47:
+skip49:
 	CMPQ 160(DX), $0x20
-	JLE  skip92
+	JLE  skip94
 
-next93:
+next95:
 	CMPQ R8, $0x08
+	JGT  tile102
+	CMPQ R8, $0x06
 	JGT  tile100
-	CMPQ R8, $0x06
-	JGT  tile98
 	CMPQ R8, $0x01
-	JEQ  tile95
-	CMPQ R8, $0x02
-	JEQ  tile96
-	CMPQ R8, $0x03
 	JEQ  tile97
-	CMPQ R8, $0x04
+	CMPQ R8, $0x02
 	JEQ  tile98
-	CMPQ R8, $0x05
+	CMPQ R8, $0x03
 	JEQ  tile99
-	CMPQ R8, $0x06
+	CMPQ R8, $0x04
 	JEQ  tile100
+	CMPQ R8, $0x05
+	JEQ  tile101
+	CMPQ R8, $0x06
+	JEQ  tile102
 	JMP  done1
 
-tile100:
+tile102:
 	VXORPS    Z0, Z0, Z0
 	VXORPS    Z1, Z1, Z1
 	VXORPS    Z2, Z2, Z2
@@ -3317,7 +3388,7 @@ tile100:
 	VXORPS    Z21, Z21, Z21
 	VXORPS    Z22, Z22, Z22
 	CMPB      176(DX), $0x00
-	JEQ       skip101
+	JEQ       skip103
 	MOVQ      DI, AX
 	VMOVUPS   (AX), Z0
 	VMOVUPS   64(AX), Z1
@@ -3344,13 +3415,13 @@ tile100:
 	VMOVUPS.Z 128(AX), K1, Z22
 	ADDQ      R9, AX
 
-skip101:
+skip103:
 	MOVQ    SI, AX
 	MOVQ    48(DX), BX
 	MOVQ    168(DX), CX
 	PCALIGN $0x20
 
-loop102:
+loop104:
 	VMOVUPS      (BX), Z24
 	VMOVUPS      64(BX), Z25
 	VMOVUPS.Z    128(BX), K1, Z26
@@ -3435,11 +3506,11 @@ loop102:
 	ADDQ      R10, AX
 	ADDQ      R11, BX
 	SUBQ      $0x00000001, CX
-	JGT       loop102
+	JGT       loop104
 	IMUL3Q    $0x06, R12, AX
 	ADDQ      AX, SI
 	CMPQ      80(DX), $0x00
-	JEQ       skip103
+	JEQ       skip105
 	MOVQ      72(DX), AX
 	VMOVUPS   (AX), Z24
 	VMOVUPS   64(AX), Z25
@@ -3463,10 +3534,10 @@ loop102:
 	VADDPS    Z25, Z21, Z21
 	VADDPS    Z26, Z22, Z22
 
-skip103:
+skip105:
 	VXORPS Z24, Z24, Z24
 	CMPB   177(DX), $0x01
-	JNE    skip104
+	JNE    skip106
 	VMAXPS Z0, Z24, Z0
 	VMAXPS Z1, Z24, Z1
 	VMAXPS Z2, Z24, Z2
@@ -3486,9 +3557,9 @@ skip103:
 	VMAXPS Z21, Z24, Z21
 	VMAXPS Z22, Z24, Z22
 
-skip104:
+skip106:
 	CMPB      177(DX), $0x02
-	JNE       skip105
+	JNE       skip107
 	MOVQ      DI, AX
 	SUBQ      (DX), AX
 	ADDQ      96(DX), AX
@@ -3535,9 +3606,9 @@ skip104:
 	VMULPS    Z25, Z22, Z22
 	ADDQ      R9, AX
 
-skip105:
+skip107:
 	CMPB      177(DX), $0x03
-	JNE       skip106
+	JNE       skip108
 	MOVQ      DI, AX
 	SUBQ      (DX), AX
 	ADDQ      96(DX), AX
@@ -3602,7 +3673,7 @@ skip105:
 	VMOVAPS.Z Z22, K2, Z22
 	ADDQ      R9, AX
 
-skip106:
+skip108:
 	VMOVUPS Z0, (DI)
 	VMOVUPS Z1, 64(DI)
 	VMOVUPS Z2, K1, 128(DI)
@@ -3628,9 +3699,9 @@ skip106:
 	VMOVUPS Z22, K1, 128(DI)
 	ADDQ    R9, DI
 	SUBQ    $0x06, R8
-	JMP     next93
+	JMP     next95
 
-tile99:
+tile101:
 	VXORPS    Z0, Z0, Z0
 	VXORPS    Z1, Z1, Z1
 	VXORPS    Z2, Z2, Z2
@@ -3647,7 +3718,7 @@ tile99:
 	VXORPS    Z17, Z17, Z17
 	VXORPS    Z18, Z18, Z18
 	CMPB      176(DX), $0x00
-	JEQ       skip107
+	JEQ       skip109
 	MOVQ      DI, AX
 	VMOVUPS   (AX), Z0
 	VMOVUPS   64(AX), Z1
@@ -3670,13 +3741,13 @@ tile99:
 	VMOVUPS.Z 128(AX), K1, Z18
 	ADDQ      R9, AX
 
-skip107:
+skip109:
 	MOVQ    SI, AX
 	MOVQ    48(DX), BX
 	MOVQ    168(DX), CX
 	PCALIGN $0x20
 
-loop108:
+loop110:
 	VMOVUPS      (BX), Z24
 	VMOVUPS      64(BX), Z25
 	VMOVUPS.Z    128(BX), K1, Z26
@@ -3748,11 +3819,11 @@ loop108:
 	ADDQ      R10, AX
 	ADDQ      R11, BX
 	SUBQ      $0x00000001, CX
-	JGT       loop108
+	JGT       loop110
 	IMUL3Q    $0x05, R12, AX
 	ADDQ      AX, SI
 	CMPQ      80(DX), $0x00
-	JEQ       skip109
+	JEQ       skip111
 	MOVQ      72(DX), AX
 	VMOVUPS   (AX), Z24
 	VMOVUPS   64(AX), Z25
@@ -3773,10 +3844,10 @@ loop108:
 	VADDPS    Z25, Z17, Z17
 	VADDPS    Z26, Z18, Z18
 
-skip109:
+skip111:
 	VXORPS Z24, Z24, Z24
 	CMPB   177(DX), $0x01
-	JNE    skip110
+	JNE    skip112
 	VMAXPS Z0, Z24, Z0
 	VMAXPS Z1, Z24, Z1
 	VMAXPS Z2, Z24, Z2
@@ -3793,9 +3864,9 @@ skip109:
 	VMAXPS Z17, Z24, Z17
 	VMAXPS Z18, Z24, Z18
 
-skip110:
+skip112:
 	CMPB      177(DX), $0x02
-	JNE       skip111
+	JNE       skip113
 	MOVQ      DI, AX
 	SUBQ      (DX), AX
 	ADDQ      96(DX), AX
@@ -3835,9 +3906,9 @@ skip110:
 	VMULPS    Z25, Z18, Z18
 	ADDQ      R9, AX
 
-skip111:
+skip113:
 	CMPB      177(DX), $0x03
-	JNE       skip112
+	JNE       skip114
 	MOVQ      DI, AX
 	SUBQ      (DX), AX
 	ADDQ      96(DX), AX
@@ -3892,7 +3963,7 @@ skip111:
 	VMOVAPS.Z Z18, K2, Z18
 	ADDQ      R9, AX
 
-skip112:
+skip114:
 	VMOVUPS Z0, (DI)
 	VMOVUPS Z1, 64(DI)
 	VMOVUPS Z2, K1, 128(DI)
@@ -3914,9 +3985,9 @@ skip112:
 	VMOVUPS Z18, K1, 128(DI)
 	ADDQ    R9, DI
 	SUBQ    $0x05, R8
-	JMP     next93
+	JMP     next95
 
-tile98:
+tile100:
 	VXORPS    Z0, Z0, Z0
 	VXORPS    Z1, Z1, Z1
 	VXORPS    Z2, Z2, Z2
@@ -3930,7 +4001,7 @@ tile98:
 	VXORPS    Z13, Z13, Z13
 	VXORPS    Z14, Z14, Z14
 	CMPB      176(DX), $0x00
-	JEQ       skip113
+	JEQ       skip115
 	MOVQ      DI, AX
 	VMOVUPS   (AX), Z0
 	VMOVUPS   64(AX), Z1
@@ -3949,13 +4020,13 @@ tile98:
 	VMOVUPS.Z 128(AX), K1, Z14
 	ADDQ      R9, AX
 
-skip113:
+skip115:
 	MOVQ    SI, AX
 	MOVQ    48(DX), BX
 	MOVQ    168(DX), CX
 	PCALIGN $0x20
 
-loop114:
+loop116:
 	VMOVUPS      (BX), Z24
 	VMOVUPS      64(BX), Z25
 	VMOVUPS.Z    128(BX), K1, Z26
@@ -4014,11 +4085,11 @@ loop114:
 	ADDQ      R10, AX
 	ADDQ      R11, BX
 	SUBQ      $0x00000001, CX
-	JGT       loop114
+	JGT       loop116
 	IMUL3Q    $0x04, R12, AX
 	ADDQ      AX, SI
 	CMPQ      80(DX), $0x00
-	JEQ       skip115
+	JEQ       skip117
 	MOVQ      72(DX), AX
 	VMOVUPS   (AX), Z24
 	VMOVUPS   64(AX), Z25
@@ -4036,10 +4107,10 @@ loop114:
 	VADDPS    Z25, Z13, Z13
 	VADDPS    Z26, Z14, Z14
 
-skip115:
+skip117:
 	VXORPS Z24, Z24, Z24
 	CMPB   177(DX), $0x01
-	JNE    skip116
+	JNE    skip118
 	VMAXPS Z0, Z24, Z0
 	VMAXPS Z1, Z24, Z1
 	VMAXPS Z2, Z24, Z2
@@ -4053,9 +4124,9 @@ skip115:
 	VMAXPS Z13, Z24, Z13
 	VMAXPS Z14, Z24, Z14
 
-skip116:
+skip118:
 	CMPB      177(DX), $0x02
-	JNE       skip117
+	JNE       skip119
 	MOVQ      DI, AX
 	SUBQ      (DX), AX
 	ADDQ      96(DX), AX
@@ -4088,9 +4159,9 @@ skip116:
 	VMULPS    Z25, Z14, Z14
 	ADDQ      R9, AX
 
-skip117:
+skip119:
 	CMPB      177(DX), $0x03
-	JNE       skip118
+	JNE       skip120
 	MOVQ      DI, AX
 	SUBQ      (DX), AX
 	ADDQ      96(DX), AX
@@ -4135,7 +4206,7 @@ skip117:
 	VMOVAPS.Z Z14, K2, Z14
 	ADDQ      R9, AX
 
-skip118:
+skip120:
 	VMOVUPS Z0, (DI)
 	VMOVUPS Z1, 64(DI)
 	VMOVUPS Z2, K1, 128(DI)
@@ -4153,9 +4224,9 @@ skip118:
 	VMOVUPS Z14, K1, 128(DI)
 	ADDQ    R9, DI
 	SUBQ    $0x04, R8
-	JMP     next93
+	JMP     next95
 
-tile97:
+tile99:
 	VXORPS    Z0, Z0, Z0
 	VXORPS    Z1, Z1, Z1
 	VXORPS    Z2, Z2, Z2
@@ -4166,7 +4237,7 @@ tile97:
 	VXORPS    Z9, Z9, Z9
 	VXORPS    Z10, Z10, Z10
 	CMPB      176(DX), $0x00
-	JEQ       skip119
+	JEQ       skip121
 	MOVQ      DI, AX
 	VMOVUPS   (AX), Z0
 	VMOVUPS   64(AX), Z1
@@ -4181,13 +4252,13 @@ tile97:
 	VMOVUPS.Z 128(AX), K1, Z10
 	ADDQ      R9, AX
 
-skip119:
+skip121:
 	MOVQ    SI, AX
 	MOVQ    48(DX), BX
 	MOVQ    168(DX), CX
 	PCALIGN $0x20
 
-loop120:
+loop122:
 	VMOVUPS      (BX), Z24
 	VMOVUPS      64(BX), Z25
 	VMOVUPS.Z    128(BX), K1, Z26
@@ -4233,11 +4304,11 @@ loop120:
 	ADDQ      R10, AX
 	ADDQ      R11, BX
 	SUBQ      $0x00000001, CX
-	JGT       loop120
+	JGT       loop122
 	IMUL3Q    $0x03, R12, AX
 	ADDQ      AX, SI
 	CMPQ      80(DX), $0x00
-	JEQ       skip121
+	JEQ       skip123
 	MOVQ      72(DX), AX
 	VMOVUPS   (AX), Z24
 	VMOVUPS   64(AX), Z25
@@ -4252,10 +4323,10 @@ loop120:
 	VADDPS    Z25, Z9, Z9
 	VADDPS    Z26, Z10, Z10
 
-skip121:
+skip123:
 	VXORPS Z24, Z24, Z24
 	CMPB   177(DX), $0x01
-	JNE    skip122
+	JNE    skip124
 	VMAXPS Z0, Z24, Z0
 	VMAXPS Z1, Z24, Z1
 	VMAXPS Z2, Z24, Z2
@@ -4266,9 +4337,9 @@ skip121:
 	VMAXPS Z9, Z24, Z9
 	VMAXPS Z10, Z24, Z10
 
-skip122:
+skip124:
 	CMPB      177(DX), $0x02
-	JNE       skip123
+	JNE       skip125
 	MOVQ      DI, AX
 	SUBQ      (DX), AX
 	ADDQ      96(DX), AX
@@ -4294,9 +4365,9 @@ skip122:
 	VMULPS    Z25, Z10, Z10
 	ADDQ      R9, AX
 
-skip123:
+skip125:
 	CMPB      177(DX), $0x03
-	JNE       skip124
+	JNE       skip126
 	MOVQ      DI, AX
 	SUBQ      (DX), AX
 	ADDQ      96(DX), AX
@@ -4331,7 +4402,7 @@ skip123:
 	VMOVAPS.Z Z10, K2, Z10
 	ADDQ      R9, AX
 
-skip124:
+skip126:
 	VMOVUPS Z0, (DI)
 	VMOVUPS Z1, 64(DI)
 	VMOVUPS Z2, K1, 128(DI)
@@ -4345,9 +4416,9 @@ skip124:
 	VMOVUPS Z10, K1, 128(DI)
 	ADDQ    R9, DI
 	SUBQ    $0x03, R8
-	JMP     next93
+	JMP     next95
 
-tile96:
+tile98:
 	VXORPS    Z0, Z0, Z0
 	VXORPS    Z1, Z1, Z1
 	VXORPS    Z2, Z2, Z2
@@ -4355,7 +4426,7 @@ tile96:
 	VXORPS    Z5, Z5, Z5
 	VXORPS    Z6, Z6, Z6
 	CMPB      176(DX), $0x00
-	JEQ       skip125
+	JEQ       skip127
 	MOVQ      DI, AX
 	VMOVUPS   (AX), Z0
 	VMOVUPS   64(AX), Z1
@@ -4366,13 +4437,13 @@ tile96:
 	VMOVUPS.Z 128(AX), K1, Z6
 	ADDQ      R9, AX
 
-skip125:
+skip127:
 	MOVQ    SI, AX
 	MOVQ    48(DX), BX
 	MOVQ    168(DX), CX
 	PCALIGN $0x20
 
-loop126:
+loop128:
 	VMOVUPS      (BX), Z24
 	VMOVUPS      64(BX), Z25
 	VMOVUPS.Z    128(BX), K1, Z26
@@ -4405,11 +4476,11 @@ loop126:
 	ADDQ      R10, AX
 	ADDQ      R11, BX
 	SUBQ      $0x00000001, CX
-	JGT       loop126
+	JGT       loop128
 	IMUL3Q    $0x02, R12, AX
 	ADDQ      AX, SI
 	CMPQ      80(DX), $0x00
-	JEQ       skip127
+	JEQ       skip129
 	MOVQ      72(DX), AX
 	VMOVUPS   (AX), Z24
 	VMOVUPS   64(AX), Z25
@@ -4421,10 +4492,10 @@ loop126:
 	VADDPS    Z25, Z5, Z5
 	VADDPS    Z26, Z6, Z6
 
-skip127:
+skip129:
 	VXORPS Z24, Z24, Z24
 	CMPB   177(DX), $0x01
-	JNE    skip128
+	JNE    skip130
 	VMAXPS Z0, Z24, Z0
 	VMAXPS Z1, Z24, Z1
 	VMAXPS Z2, Z24, Z2
@@ -4432,9 +4503,9 @@ skip127:
 	VMAXPS Z5, Z24, Z5
 	VMAXPS Z6, Z24, Z6
 
-skip128:
+skip130:
 	CMPB      177(DX), $0x02
-	JNE       skip129
+	JNE       skip131
 	MOVQ      DI, AX
 	SUBQ      (DX), AX
 	ADDQ      96(DX), AX
@@ -4453,9 +4524,9 @@ skip128:
 	VMULPS    Z25, Z6, Z6
 	ADDQ      R9, AX
 
-skip129:
+skip131:
 	CMPB      177(DX), $0x03
-	JNE       skip130
+	JNE       skip132
 	MOVQ      DI, AX
 	SUBQ      (DX), AX
 	ADDQ      96(DX), AX
@@ -4480,7 +4551,7 @@ skip129:
 	VMOVAPS.Z Z6, K2, Z6
 	ADDQ      R9, AX
 
-skip130:
+skip132:
 	VMOVUPS Z0, (DI)
 	VMOVUPS Z1, 64(DI)
 	VMOVUPS Z2, K1, 128(DI)
@@ -4490,27 +4561,27 @@ skip130:
 	VMOVUPS Z6, K1, 128(DI)
 	ADDQ    R9, DI
 	SUBQ    $0x02, R8
-	JMP     next93
+	JMP     next95
 
-tile95:
+tile97:
 	VXORPS    Z0, Z0, Z0
 	VXORPS    Z1, Z1, Z1
 	VXORPS    Z2, Z2, Z2
 	CMPB      176(DX), $0x00
-	JEQ       skip131
+	JEQ       skip133
 	MOVQ      DI, AX
 	VMOVUPS   (AX), Z0
 	VMOVUPS   64(AX), Z1
 	VMOVUPS.Z 128(AX), K1, Z2
 	ADDQ      R9, AX
 
-skip131:
+skip133:
 	MOVQ    SI, AX
 	MOVQ    48(DX), BX
 	MOVQ    168(DX), CX
 	PCALIGN $0x20
 
-loop132:
+loop134:
 	VMOVUPS      (BX), Z24
 	VMOVUPS      64(BX), Z25
 	VMOVUPS.Z    128(BX), K1, Z26
@@ -4530,11 +4601,11 @@ loop132:
 	ADDQ      R10, AX
 	ADDQ      R11, BX
 	SUBQ      $0x00000001, CX
-	JGT       loop132
+	JGT       loop134
 	IMUL3Q    $0x01, R12, AX
 	ADDQ      AX, SI
 	CMPQ      80(DX), $0x00
-	JEQ       skip133
+	JEQ       skip135
 	MOVQ      72(DX), AX
 	VMOVUPS   (AX), Z24
 	VMOVUPS   64(AX), Z25
@@ -4543,17 +4614,17 @@ loop132:
 	VADDPS    Z25, Z1, Z1
 	VADDPS    Z26, Z2, Z2
 
-skip133:
+skip135:
 	VXORPS Z24, Z24, Z24
 	CMPB   177(DX), $0x01
-	JNE    skip134
+	JNE    skip136
 	VMAXPS Z0, Z24, Z0
 	VMAXPS Z1, Z24, Z1
 	VMAXPS Z2, Z24, Z2
 
-skip134:
+skip136:
 	CMPB      177(DX), $0x02
-	JNE       skip135
+	JNE       skip137
 	MOVQ      DI, AX
 	SUBQ      (DX), AX
 	ADDQ      96(DX), AX
@@ -4565,9 +4636,9 @@ skip134:
 	VMULPS    Z25, Z2, Z2
 	ADDQ      R9, AX
 
-skip135:
+skip137:
 	CMPB      177(DX), $0x03
-	JNE       skip136
+	JNE       skip138
 	MOVQ      DI, AX
 	SUBQ      (DX), AX
 	ADDQ      96(DX), AX
@@ -4582,38 +4653,38 @@ skip135:
 	VMOVAPS.Z Z2, K2, Z2
 	ADDQ      R9, AX
 
-skip136:
+skip138:
 	VMOVUPS Z0, (DI)
 	VMOVUPS Z1, 64(DI)
 	VMOVUPS Z2, K1, 128(DI)
 	ADDQ    R9, DI
 	SUBQ    $0x01, R8
-	JMP     next93
+	JMP     next95
 
-skip92:
+skip94:
 	CMPQ 160(DX), $0x10
-	JLE  skip137
+	JLE  skip139
 
-next138:
+next140:
 	CMPQ R8, $0x08
+	JGT  tile147
+	CMPQ R8, $0x06
 	JGT  tile145
-	CMPQ R8, $0x06
-	JGT  tile143
 	CMPQ R8, $0x01
-	JEQ  tile140
-	CMPQ R8, $0x02
-	JEQ  tile141
-	CMPQ R8, $0x03
 	JEQ  tile142
-	CMPQ R8, $0x04
+	CMPQ R8, $0x02
 	JEQ  tile143
-	CMPQ R8, $0x05
+	CMPQ R8, $0x03
 	JEQ  tile144
-	CMPQ R8, $0x06
+	CMPQ R8, $0x04
 	JEQ  tile145
+	CMPQ R8, $0x05
+	JEQ  tile146
+	CMPQ R8, $0x06
+	JEQ  tile147
 	JMP  done1
 
-tile145:
+tile147:
 	VXORPS    Z0, Z0, Z0
 	VXORPS    Z1, Z1, Z1
 	VXORPS    Z4, Z4, Z4
@@ -4627,7 +4698,7 @@ tile145:
 	VXORPS    Z20, Z20, Z20
 	VXORPS    Z21, Z21, Z21
 	CMPB      176(DX), $0x00
-	JEQ       skip146
+	JEQ       skip148
 	MOVQ      DI, AX
 	VMOVUPS   (AX), Z0
 	VMOVUPS.Z 64(AX), K1, Z1
@@ -4648,13 +4719,13 @@ tile145:
 	VMOVUPS.Z 64(AX), K1, Z21
 	ADDQ      R9, AX
 
-skip146:
+skip148:
 	MOVQ    SI, AX
 	MOVQ    48(DX), BX
 	MOVQ    168(DX), CX
 	PCALIGN $0x20
 
-loop147:
+loop149:
 	VMOVUPS      (BX), Z24
 	VMOVUPS.Z    64(BX), K1, Z25
 	VBROADCASTSS (AX), Z28
@@ -4714,11 +4785,11 @@ loop147:
 	ADDQ      R10, AX
 	ADDQ      R11, BX
 	SUBQ      $0x00000001, CX
-	JGT       loop147
+	JGT       loop149
 	IMUL3Q    $0x06, R12, AX
 	ADDQ      AX, SI
 	CMPQ      80(DX), $0x00
-	JEQ       skip148
+	JEQ       skip150
 	MOVQ      72(DX), AX
 	VMOVUPS   (AX), Z24
 	VMOVUPS.Z 64(AX), K1, Z25
@@ -4735,10 +4806,10 @@ loop147:
 	VADDPS    Z24, Z20, Z20
 	VADDPS    Z25, Z21, Z21
 
-skip148:
+skip150:
 	VXORPS Z24, Z24, Z24
 	CMPB   177(DX), $0x01
-	JNE    skip149
+	JNE    skip151
 	VMAXPS Z0, Z24, Z0
 	VMAXPS Z1, Z24, Z1
 	VMAXPS Z4, Z24, Z4
@@ -4752,9 +4823,9 @@ skip148:
 	VMAXPS Z20, Z24, Z20
 	VMAXPS Z21, Z24, Z21
 
-skip149:
+skip151:
 	CMPB      177(DX), $0x02
-	JNE       skip150
+	JNE       skip152
 	MOVQ      DI, AX
 	SUBQ      (DX), AX
 	ADDQ      96(DX), AX
@@ -4789,9 +4860,9 @@ skip149:
 	VMULPS    Z25, Z21, Z21
 	ADDQ      R9, AX
 
-skip150:
+skip152:
 	CMPB      177(DX), $0x03
-	JNE       skip151
+	JNE       skip153
 	MOVQ      DI, AX
 	SUBQ      (DX), AX
 	ADDQ      96(DX), AX
@@ -4838,7 +4909,7 @@ skip150:
 	VMOVAPS.Z Z21, K2, Z21
 	ADDQ      R9, AX
 
-skip151:
+skip153:
 	VMOVUPS Z0, (DI)
 	VMOVUPS Z1, K1, 64(DI)
 	ADDQ    R9, DI
@@ -4858,9 +4929,9 @@ skip151:
 	VMOVUPS Z21, K1, 64(DI)
 	ADDQ    R9, DI
 	SUBQ    $0x06, R8
-	JMP     next138
+	JMP     next140
 
-tile144:
+tile146:
 	VXORPS    Z0, Z0, Z0
 	VXORPS    Z1, Z1, Z1
 	VXORPS    Z4, Z4, Z4
@@ -4872,7 +4943,7 @@ tile144:
 	VXORPS    Z16, Z16, Z16
 	VXORPS    Z17, Z17, Z17
 	CMPB      176(DX), $0x00
-	JEQ       skip152
+	JEQ       skip154
 	MOVQ      DI, AX
 	VMOVUPS   (AX), Z0
 	VMOVUPS.Z 64(AX), K1, Z1
@@ -4890,13 +4961,13 @@ tile144:
 	VMOVUPS.Z 64(AX), K1, Z17
 	ADDQ      R9, AX
 
-skip152:
+skip154:
 	MOVQ    SI, AX
 	MOVQ    48(DX), BX
 	MOVQ    168(DX), CX
 	PCALIGN $0x20
 
-loop153:
+loop155:
 	VMOVUPS      (BX), Z24
 	VMOVUPS.Z    64(BX), K1, Z25
 	VBROADCASTSS (AX), Z28
@@ -4947,11 +5018,11 @@ loop153:
 	ADDQ      R10, AX
 	ADDQ      R11, BX
 	SUBQ      $0x00000001, CX
-	JGT       loop153
+	JGT       loop155
 	IMUL3Q    $0x05, R12, AX
 	ADDQ      AX, SI
 	CMPQ      80(DX), $0x00
-	JEQ       skip154
+	JEQ       skip156
 	MOVQ      72(DX), AX
 	VMOVUPS   (AX), Z24
 	VMOVUPS.Z 64(AX), K1, Z25
@@ -4966,10 +5037,10 @@ loop153:
 	VADDPS    Z24, Z16, Z16
 	VADDPS    Z25, Z17, Z17
 
-skip154:
+skip156:
 	VXORPS Z24, Z24, Z24
 	CMPB   177(DX), $0x01
-	JNE    skip155
+	JNE    skip157
 	VMAXPS Z0, Z24, Z0
 	VMAXPS Z1, Z24, Z1
 	VMAXPS Z4, Z24, Z4
@@ -4981,9 +5052,9 @@ skip154:
 	VMAXPS Z16, Z24, Z16
 	VMAXPS Z17, Z24, Z17
 
-skip155:
+skip157:
 	CMPB      177(DX), $0x02
-	JNE       skip156
+	JNE       skip158
 	MOVQ      DI, AX
 	SUBQ      (DX), AX
 	ADDQ      96(DX), AX
@@ -5013,9 +5084,9 @@ skip155:
 	VMULPS    Z25, Z17, Z17
 	ADDQ      R9, AX
 
-skip156:
+skip158:
 	CMPB      177(DX), $0x03
-	JNE       skip157
+	JNE       skip159
 	MOVQ      DI, AX
 	SUBQ      (DX), AX
 	ADDQ      96(DX), AX
@@ -5055,7 +5126,7 @@ skip156:
 	VMOVAPS.Z Z17, K2, Z17
 	ADDQ      R9, AX
 
-skip157:
+skip159:
 	VMOVUPS Z0, (DI)
 	VMOVUPS Z1, K1, 64(DI)
 	ADDQ    R9, DI
@@ -5072,9 +5143,9 @@ skip157:
 	VMOVUPS Z17, K1, 64(DI)
 	ADDQ    R9, DI
 	SUBQ    $0x05, R8
-	JMP     next138
+	JMP     next140
 
-tile143:
+tile145:
 	VXORPS    Z0, Z0, Z0
 	VXORPS    Z1, Z1, Z1
 	VXORPS    Z4, Z4, Z4
@@ -5084,7 +5155,7 @@ tile143:
 	VXORPS    Z12, Z12, Z12
 	VXORPS    Z13, Z13, Z13
 	CMPB      176(DX), $0x00
-	JEQ       skip158
+	JEQ       skip160
 	MOVQ      DI, AX
 	VMOVUPS   (AX), Z0
 	VMOVUPS.Z 64(AX), K1, Z1
@@ -5099,13 +5170,13 @@ tile143:
 	VMOVUPS.Z 64(AX), K1, Z13
 	ADDQ      R9, AX
 
-skip158:
+skip160:
 	MOVQ    SI, AX
 	MOVQ    48(DX), BX
 	MOVQ    168(DX), CX
 	PCALIGN $0x20
 
-loop159:
+loop161:
 	VMOVUPS      (BX), Z24
 	VMOVUPS.Z    64(BX), K1, Z25
 	VBROADCASTSS (AX), Z28
@@ -5147,11 +5218,11 @@ loop159:
 	ADDQ      R10, AX
 	ADDQ      R11, BX
 	SUBQ      $0x00000001, CX
-	JGT       loop159
+	JGT       loop161
 	IMUL3Q    $0x04, R12, AX
 	ADDQ      AX, SI
 	CMPQ      80(DX), $0x00
-	JEQ       skip160
+	JEQ       skip162
 	MOVQ      72(DX), AX
 	VMOVUPS   (AX), Z24
 	VMOVUPS.Z 64(AX), K1, Z25
@@ -5164,10 +5235,10 @@ loop159:
 	VADDPS    Z24, Z12, Z12
 	VADDPS    Z25, Z13, Z13
 
-skip160:
+skip162:
 	VXORPS Z24, Z24, Z24
 	CMPB   177(DX), $0x01
-	JNE    skip161
+	JNE    skip163
 	VMAXPS Z0, Z24, Z0
 	VMAXPS Z1, Z24, Z1
 	VMAXPS Z4, Z24, Z4
@@ -5177,9 +5248,9 @@ skip160:
 	VMAXPS Z12, Z24, Z12
 	VMAXPS Z13, Z24, Z13
 
-skip161:
+skip163:
 	CMPB      177(DX), $0x02
-	JNE       skip162
+	JNE       skip164
 	MOVQ      DI, AX
 	SUBQ      (DX), AX
 	ADDQ      96(DX), AX
@@ -5204,9 +5275,9 @@ skip161:
 	VMULPS    Z25, Z13, Z13
 	ADDQ      R9, AX
 
-skip162:
+skip164:
 	CMPB      177(DX), $0x03
-	JNE       skip163
+	JNE       skip165
 	MOVQ      DI, AX
 	SUBQ      (DX), AX
 	ADDQ      96(DX), AX
@@ -5239,7 +5310,7 @@ skip162:
 	VMOVAPS.Z Z13, K2, Z13
 	ADDQ      R9, AX
 
-skip163:
+skip165:
 	VMOVUPS Z0, (DI)
 	VMOVUPS Z1, K1, 64(DI)
 	ADDQ    R9, DI
@@ -5253,9 +5324,9 @@ skip163:
 	VMOVUPS Z13, K1, 64(DI)
 	ADDQ    R9, DI
 	SUBQ    $0x04, R8
-	JMP     next138
+	JMP     next140
 
-tile142:
+tile144:
 	VXORPS    Z0, Z0, Z0
 	VXORPS    Z1, Z1, Z1
 	VXORPS    Z4, Z4, Z4
@@ -5263,7 +5334,7 @@ tile142:
 	VXORPS    Z8, Z8, Z8
 	VXORPS    Z9, Z9, Z9
 	CMPB      176(DX), $0x00
-	JEQ       skip164
+	JEQ       skip166
 	MOVQ      DI, AX
 	VMOVUPS   (AX), Z0
 	VMOVUPS.Z 64(AX), K1, Z1
@@ -5275,13 +5346,13 @@ tile142:
 	VMOVUPS.Z 64(AX), K1, Z9
 	ADDQ      R9, AX
 
-skip164:
+skip166:
 	MOVQ    SI, AX
 	MOVQ    48(DX), BX
 	MOVQ    168(DX), CX
 	PCALIGN $0x20
 
-loop165:
+loop167:
 	VMOVUPS      (BX), Z24
 	VMOVUPS.Z    64(BX), K1, Z25
 	VBROADCASTSS (AX), Z28
@@ -5314,11 +5385,11 @@ loop165:
 	ADDQ      R10, AX
 	ADDQ      R11, BX
 	SUBQ      $0x00000001, CX
-	JGT       loop165
+	JGT       loop167
 	IMUL3Q    $0x03, R12, AX
 	ADDQ      AX, SI
 	CMPQ      80(DX), $0x00
-	JEQ       skip166
+	JEQ       skip168
 	MOVQ      72(DX), AX
 	VMOVUPS   (AX), Z24
 	VMOVUPS.Z 64(AX), K1, Z25
@@ -5329,10 +5400,10 @@ loop165:
 	VADDPS    Z24, Z8, Z8
 	VADDPS    Z25, Z9, Z9
 
-skip166:
+skip168:
 	VXORPS Z24, Z24, Z24
 	CMPB   177(DX), $0x01
-	JNE    skip167
+	JNE    skip169
 	VMAXPS Z0, Z24, Z0
 	VMAXPS Z1, Z24, Z1
 	VMAXPS Z4, Z24, Z4
@@ -5340,9 +5411,9 @@ skip166:
 	VMAXPS Z8, Z24, Z8
 	VMAXPS Z9, Z24, Z9
 
-skip167:
+skip169:
 	CMPB      177(DX), $0x02
-	JNE       skip168
+	JNE       skip170
 	MOVQ      DI, AX
 	SUBQ      (DX), AX
 	ADDQ      96(DX), AX
@@ -5362,9 +5433,9 @@ skip167:
 	VMULPS    Z25, Z9, Z9
 	ADDQ      R9, AX
 
-skip168:
+skip170:
 	CMPB      177(DX), $0x03
-	JNE       skip169
+	JNE       skip171
 	MOVQ      DI, AX
 	SUBQ      (DX), AX
 	ADDQ      96(DX), AX
@@ -5390,7 +5461,7 @@ skip168:
 	VMOVAPS.Z Z9, K2, Z9
 	ADDQ      R9, AX
 
-skip169:
+skip171:
 	VMOVUPS Z0, (DI)
 	VMOVUPS Z1, K1, 64(DI)
 	ADDQ    R9, DI
@@ -5401,15 +5472,15 @@ skip169:
 	VMOVUPS Z9, K1, 64(DI)
 	ADDQ    R9, DI
 	SUBQ    $0x03, R8
-	JMP     next138
+	JMP     next140
 
-tile141:
+tile143:
 	VXORPS    Z0, Z0, Z0
 	VXORPS    Z1, Z1, Z1
 	VXORPS    Z4, Z4, Z4
 	VXORPS    Z5, Z5, Z5
 	CMPB      176(DX), $0x00
-	JEQ       skip170
+	JEQ       skip172
 	MOVQ      DI, AX
 	VMOVUPS   (AX), Z0
 	VMOVUPS.Z 64(AX), K1, Z1
@@ -5418,13 +5489,13 @@ tile141:
 	VMOVUPS.Z 64(AX), K1, Z5
 	ADDQ      R9, AX
 
-skip170:
+skip172:
 	MOVQ    SI, AX
 	MOVQ    48(DX), BX
 	MOVQ    168(DX), CX
 	PCALIGN $0x20
 
-loop171:
+loop173:
 	VMOVUPS      (BX), Z24
 	VMOVUPS.Z    64(BX), K1, Z25
 	VBROADCASTSS (AX), Z28
@@ -5448,11 +5519,11 @@ loop171:
 	ADDQ      R10, AX
 	ADDQ      R11, BX
 	SUBQ      $0x00000001, CX
-	JGT       loop171
+	JGT       loop173
 	IMUL3Q    $0x02, R12, AX
 	ADDQ      AX, SI
 	CMPQ      80(DX), $0x00
-	JEQ       skip172
+	JEQ       skip174
 	MOVQ      72(DX), AX
 	VMOVUPS   (AX), Z24
 	VMOVUPS.Z 64(AX), K1, Z25
@@ -5461,18 +5532,18 @@ loop171:
 	VADDPS    Z24, Z4, Z4
 	VADDPS    Z25, Z5, Z5
 
-skip172:
+skip174:
 	VXORPS Z24, Z24, Z24
 	CMPB   177(DX), $0x01
-	JNE    skip173
+	JNE    skip175
 	VMAXPS Z0, Z24, Z0
 	VMAXPS Z1, Z24, Z1
 	VMAXPS Z4, Z24, Z4
 	VMAXPS Z5, Z24, Z5
 
-skip173:
+skip175:
 	CMPB      177(DX), $0x02
-	JNE       skip174
+	JNE       skip176
 	MOVQ      DI, AX
 	SUBQ      (DX), AX
 	ADDQ      96(DX), AX
@@ -5487,9 +5558,9 @@ skip173:
 	VMULPS    Z25, Z5, Z5
 	ADDQ      R9, AX
 
-skip174:
+skip176:
 	CMPB      177(DX), $0x03
-	JNE       skip175
+	JNE       skip177
 	MOVQ      DI, AX
 	SUBQ      (DX), AX
 	ADDQ      96(DX), AX
@@ -5508,7 +5579,7 @@ skip174:
 	VMOVAPS.Z Z5, K2, Z5
 	ADDQ      R9, AX
 
-skip175:
+skip177:
 	VMOVUPS Z0, (DI)
 	VMOVUPS Z1, K1, 64(DI)
 	ADDQ    R9, DI
@@ -5516,25 +5587,25 @@ skip175:
 	VMOVUPS Z5, K1, 64(DI)
 	ADDQ    R9, DI
 	SUBQ    $0x02, R8
-	JMP     next138
+	JMP     next140
 
-tile140:
+tile142:
 	VXORPS    Z0, Z0, Z0
 	VXORPS    Z1, Z1, Z1
 	CMPB      176(DX), $0x00
-	JEQ       skip176
+	JEQ       skip178
 	MOVQ      DI, AX
 	VMOVUPS   (AX), Z0
 	VMOVUPS.Z 64(AX), K1, Z1
 	ADDQ      R9, AX
 
-skip176:
+skip178:
 	MOVQ    SI, AX
 	MOVQ    48(DX), BX
 	MOVQ    168(DX), CX
 	PCALIGN $0x20
 
-loop177:
+loop179:
 	VMOVUPS      (BX), Z24
 	VMOVUPS.Z    64(BX), K1, Z25
 	VBROADCASTSS (AX), Z28
@@ -5549,27 +5620,27 @@ loop177:
 	ADDQ      R10, AX
 	ADDQ      R11, BX
 	SUBQ      $0x00000001, CX
-	JGT       loop177
+	JGT       loop179
 	IMUL3Q    $0x01, R12, AX
 	ADDQ      AX, SI
 	CMPQ      80(DX), $0x00
-	JEQ       skip178
+	JEQ       skip180
 	MOVQ      72(DX), AX
 	VMOVUPS   (AX), Z24
 	VMOVUPS.Z 64(AX), K1, Z25
 	VADDPS    Z24, Z0, Z0
 	VADDPS    Z25, Z1, Z1
 
-skip178:
+skip180:
 	VXORPS Z24, Z24, Z24
 	CMPB   177(DX), $0x01
-	JNE    skip179
+	JNE    skip181
 	VMAXPS Z0, Z24, Z0
 	VMAXPS Z1, Z24, Z1
 
-skip179:
+skip181:
 	CMPB      177(DX), $0x02
-	JNE       skip180
+	JNE       skip182
 	MOVQ      DI, AX
 	SUBQ      (DX), AX
 	ADDQ      96(DX), AX
@@ -5579,9 +5650,9 @@ skip179:
 	VMULPS    Z25, Z1, Z1
 	ADDQ      R9, AX
 
-skip180:
+skip182:
 	CMPB      177(DX), $0x03
-	JNE       skip181
+	JNE       skip183
 	MOVQ      DI, AX
 	SUBQ      (DX), AX
 	ADDQ      96(DX), AX
@@ -5593,37 +5664,37 @@ skip180:
 	VMOVAPS.Z Z1, K2, Z1
 	ADDQ      R9, AX
 
-skip181:
+skip183:
 	VMOVUPS Z0, (DI)
 	VMOVUPS Z1, K1, 64(DI)
 	ADDQ    R9, DI
 	SUBQ    $0x01, R8
-	JMP     next138
+	JMP     next140
 
-skip137:
+skip139:
 	CMPQ 160(DX), $0x00
-	JLE  skip182
+	JLE  skip184
 
-next183:
+next185:
 	CMPQ R8, $0x08
+	JGT  tile192
+	CMPQ R8, $0x06
 	JGT  tile190
-	CMPQ R8, $0x06
-	JGT  tile188
 	CMPQ R8, $0x01
-	JEQ  tile185
-	CMPQ R8, $0x02
-	JEQ  tile186
-	CMPQ R8, $0x03
 	JEQ  tile187
-	CMPQ R8, $0x04
+	CMPQ R8, $0x02
 	JEQ  tile188
-	CMPQ R8, $0x05
+	CMPQ R8, $0x03
 	JEQ  tile189
-	CMPQ R8, $0x06
+	CMPQ R8, $0x04
 	JEQ  tile190
+	CMPQ R8, $0x05
+	JEQ  tile191
+	CMPQ R8, $0x06
+	JEQ  tile192
 	JMP  done1
 
-tile190:
+tile192:
 	VXORPS    Z0, Z0, Z0
 	VXORPS    Z4, Z4, Z4
 	VXORPS    Z8, Z8, Z8
@@ -5631,7 +5702,7 @@ tile190:
 	VXORPS    Z16, Z16, Z16
 	VXORPS    Z20, Z20, Z20
 	CMPB      176(DX), $0x00
-	JEQ       skip191
+	JEQ       skip193
 	MOVQ      DI, AX
 	VMOVUPS.Z (AX), K1, Z0
 	ADDQ      R9, AX
@@ -5646,13 +5717,13 @@ tile190:
 	VMOVUPS.Z (AX), K1, Z20
 	ADDQ      R9, AX
 
-skip191:
+skip193:
 	MOVQ    SI, AX
 	MOVQ    48(DX), BX
 	MOVQ    168(DX), CX
 	PCALIGN $0x20
 
-loop192:
+loop194:
 	VMOVUPS.Z    (BX), K1, Z24
 	VBROADCASTSS (AX), Z28
 
@@ -5687,11 +5758,11 @@ loop192:
 	ADDQ      R10, AX
 	ADDQ      R11, BX
 	SUBQ      $0x00000001, CX
-	JGT       loop192
+	JGT       loop194
 	IMUL3Q    $0x06, R12, AX
 	ADDQ      AX, SI
 	CMPQ      80(DX), $0x00
-	JEQ       skip193
+	JEQ       skip195
 	MOVQ      72(DX), AX
 	VMOVUPS.Z (AX), K1, Z24
 	VADDPS    Z24, Z0, Z0
@@ -5701,10 +5772,10 @@ loop192:
 	VADDPS    Z24, Z16, Z16
 	VADDPS    Z24, Z20, Z20
 
-skip193:
+skip195:
 	VXORPS Z24, Z24, Z24
 	CMPB   177(DX), $0x01
-	JNE    skip194
+	JNE    skip196
 	VMAXPS Z0, Z24, Z0
 	VMAXPS Z4, Z24, Z4
 	VMAXPS Z8, Z24, Z8
@@ -5712,9 +5783,9 @@ skip193:
 	VMAXPS Z16, Z24, Z16
 	VMAXPS Z20, Z24, Z20
 
-skip194:
+skip196:
 	CMPB      177(DX), $0x02
-	JNE       skip195
+	JNE       skip197
 	MOVQ      DI, AX
 	SUBQ      (DX), AX
 	ADDQ      96(DX), AX
@@ -5737,9 +5808,9 @@ skip194:
 	VMULPS    Z25, Z20, Z20
 	ADDQ      R9, AX
 
-skip195:
+skip197:
 	CMPB      177(DX), $0x03
-	JNE       skip196
+	JNE       skip198
 	MOVQ      DI, AX
 	SUBQ      (DX), AX
 	ADDQ      96(DX), AX
@@ -5768,7 +5839,7 @@ skip195:
 	VMOVAPS.Z Z20, K2, Z20
 	ADDQ      R9, AX
 
-skip196:
+skip198:
 	VMOVUPS Z0, K1, (DI)
 	ADDQ    R9, DI
 	VMOVUPS Z4, K1, (DI)
@@ -5782,16 +5853,16 @@ skip196:
 	VMOVUPS Z20, K1, (DI)
 	ADDQ    R9, DI
 	SUBQ    $0x06, R8
-	JMP     next183
+	JMP     next185
 
-tile189:
+tile191:
 	VXORPS    Z0, Z0, Z0
 	VXORPS    Z4, Z4, Z4
 	VXORPS    Z8, Z8, Z8
 	VXORPS    Z12, Z12, Z12
 	VXORPS    Z16, Z16, Z16
 	CMPB      176(DX), $0x00
-	JEQ       skip197
+	JEQ       skip199
 	MOVQ      DI, AX
 	VMOVUPS.Z (AX), K1, Z0
 	ADDQ      R9, AX
@@ -5804,13 +5875,13 @@ tile189:
 	VMOVUPS.Z (AX), K1, Z16
 	ADDQ      R9, AX
 
-skip197:
+skip199:
 	MOVQ    SI, AX
 	MOVQ    48(DX), BX
 	MOVQ    168(DX), CX
 	PCALIGN $0x20
 
-loop198:
+loop200:
 	VMOVUPS.Z    (BX), K1, Z24
 	VBROADCASTSS (AX), Z28
 
@@ -5840,11 +5911,11 @@ loop198:
 	ADDQ      R10, AX
 	ADDQ      R11, BX
 	SUBQ      $0x00000001, CX
-	JGT       loop198
+	JGT       loop200
 	IMUL3Q    $0x05, R12, AX
 	ADDQ      AX, SI
 	CMPQ      80(DX), $0x00
-	JEQ       skip199
+	JEQ       skip201
 	MOVQ      72(DX), AX
 	VMOVUPS.Z (AX), K1, Z24
 	VADDPS    Z24, Z0, Z0
@@ -5853,19 +5924,19 @@ loop198:
 	VADDPS    Z24, Z12, Z12
 	VADDPS    Z24, Z16, Z16
 
-skip199:
+skip201:
 	VXORPS Z24, Z24, Z24
 	CMPB   177(DX), $0x01
-	JNE    skip200
+	JNE    skip202
 	VMAXPS Z0, Z24, Z0
 	VMAXPS Z4, Z24, Z4
 	VMAXPS Z8, Z24, Z8
 	VMAXPS Z12, Z24, Z12
 	VMAXPS Z16, Z24, Z16
 
-skip200:
+skip202:
 	CMPB      177(DX), $0x02
-	JNE       skip201
+	JNE       skip203
 	MOVQ      DI, AX
 	SUBQ      (DX), AX
 	ADDQ      96(DX), AX
@@ -5885,9 +5956,9 @@ skip200:
 	VMULPS    Z25, Z16, Z16
 	ADDQ      R9, AX
 
-skip201:
+skip203:
 	CMPB      177(DX), $0x03
-	JNE       skip202
+	JNE       skip204
 	MOVQ      DI, AX
 	SUBQ      (DX), AX
 	ADDQ      96(DX), AX
@@ -5912,7 +5983,7 @@ skip201:
 	VMOVAPS.Z Z16, K2, Z16
 	ADDQ      R9, AX
 
-skip202:
+skip204:
 	VMOVUPS Z0, K1, (DI)
 	ADDQ    R9, DI
 	VMOVUPS Z4, K1, (DI)
@@ -5924,15 +5995,15 @@ skip202:
 	VMOVUPS Z16, K1, (DI)
 	ADDQ    R9, DI
 	SUBQ    $0x05, R8
-	JMP     next183
+	JMP     next185
 
-tile188:
+tile190:
 	VXORPS    Z0, Z0, Z0
 	VXORPS    Z4, Z4, Z4
 	VXORPS    Z8, Z8, Z8
 	VXORPS    Z12, Z12, Z12
 	CMPB      176(DX), $0x00
-	JEQ       skip203
+	JEQ       skip205
 	MOVQ      DI, AX
 	VMOVUPS.Z (AX), K1, Z0
 	ADDQ      R9, AX
@@ -5943,13 +6014,13 @@ tile188:
 	VMOVUPS.Z (AX), K1, Z12
 	ADDQ      R9, AX
 
-skip203:
+skip205:
 	MOVQ    SI, AX
 	MOVQ    48(DX), BX
 	MOVQ    168(DX), CX
 	PCALIGN $0x20
 
-loop204:
+loop206:
 	VMOVUPS.Z    (BX), K1, Z24
 	VBROADCASTSS (AX), Z28
 
@@ -5974,11 +6045,11 @@ loop204:
 	ADDQ      R10, AX
 	ADDQ      R11, BX
 	SUBQ      $0x00000001, CX
-	JGT       loop204
+	JGT       loop206
 	IMUL3Q    $0x04, R12, AX
 	ADDQ      AX, SI
 	CMPQ      80(DX), $0x00
-	JEQ       skip205
+	JEQ       skip207
 	MOVQ      72(DX), AX
 	VMOVUPS.Z (AX), K1, Z24
 	VADDPS    Z24, Z0, Z0
@@ -5986,18 +6057,18 @@ loop204:
 	VADDPS    Z24, Z8, Z8
 	VADDPS    Z24, Z12, Z12
 
-skip205:
+skip207:
 	VXORPS Z24, Z24, Z24
 	CMPB   177(DX), $0x01
-	JNE    skip206
+	JNE    skip208
 	VMAXPS Z0, Z24, Z0
 	VMAXPS Z4, Z24, Z4
 	VMAXPS Z8, Z24, Z8
 	VMAXPS Z12, Z24, Z12
 
-skip206:
+skip208:
 	CMPB      177(DX), $0x02
-	JNE       skip207
+	JNE       skip209
 	MOVQ      DI, AX
 	SUBQ      (DX), AX
 	ADDQ      96(DX), AX
@@ -6014,9 +6085,9 @@ skip206:
 	VMULPS    Z25, Z12, Z12
 	ADDQ      R9, AX
 
-skip207:
+skip209:
 	CMPB      177(DX), $0x03
-	JNE       skip208
+	JNE       skip210
 	MOVQ      DI, AX
 	SUBQ      (DX), AX
 	ADDQ      96(DX), AX
@@ -6037,7 +6108,7 @@ skip207:
 	VMOVAPS.Z Z12, K2, Z12
 	ADDQ      R9, AX
 
-skip208:
+skip210:
 	VMOVUPS Z0, K1, (DI)
 	ADDQ    R9, DI
 	VMOVUPS Z4, K1, (DI)
@@ -6047,14 +6118,14 @@ skip208:
 	VMOVUPS Z12, K1, (DI)
 	ADDQ    R9, DI
 	SUBQ    $0x04, R8
-	JMP     next183
+	JMP     next185
 
-tile187:
+tile189:
 	VXORPS    Z0, Z0, Z0
 	VXORPS    Z4, Z4, Z4
 	VXORPS    Z8, Z8, Z8
 	CMPB      176(DX), $0x00
-	JEQ       skip209
+	JEQ       skip211
 	MOVQ      DI, AX
 	VMOVUPS.Z (AX), K1, Z0
 	ADDQ      R9, AX
@@ -6063,13 +6134,13 @@ tile187:
 	VMOVUPS.Z (AX), K1, Z8
 	ADDQ      R9, AX
 
-skip209:
+skip211:
 	MOVQ    SI, AX
 	MOVQ    48(DX), BX
 	MOVQ    168(DX), CX
 	PCALIGN $0x20
 
-loop210:
+loop212:
 	VMOVUPS.Z    (BX), K1, Z24
 	VBROADCASTSS (AX), Z28
 
@@ -6089,28 +6160,28 @@ loop210:
 	ADDQ      R10, AX
 	ADDQ      R11, BX
 	SUBQ      $0x00000001, CX
-	JGT       loop210
+	JGT       loop212
 	IMUL3Q    $0x03, R12, AX
 	ADDQ      AX, SI
 	CMPQ      80(DX), $0x00
-	JEQ       skip211
+	JEQ       skip213
 	MOVQ      72(DX), AX
 	VMOVUPS.Z (AX), K1, Z24
 	VADDPS    Z24, Z0, Z0
 	VADDPS    Z24, Z4, Z4
 	VADDPS    Z24, Z8, Z8
 
-skip211:
+skip213:
 	VXORPS Z24, Z24, Z24
 	CMPB   177(DX), $0x01
-	JNE    skip212
+	JNE    skip214
 	VMAXPS Z0, Z24, Z0
 	VMAXPS Z4, Z24, Z4
 	VMAXPS Z8, Z24, Z8
 
-skip212:
+skip214:
 	CMPB      177(DX), $0x02
-	JNE       skip213
+	JNE       skip215
 	MOVQ      DI, AX
 	SUBQ      (DX), AX
 	ADDQ      96(DX), AX
@@ -6124,9 +6195,9 @@ skip212:
 	VMULPS    Z25, Z8, Z8
 	ADDQ      R9, AX
 
-skip213:
+skip215:
 	CMPB      177(DX), $0x03
-	JNE       skip214
+	JNE       skip216
 	MOVQ      DI, AX
 	SUBQ      (DX), AX
 	ADDQ      96(DX), AX
@@ -6143,7 +6214,7 @@ skip213:
 	VMOVAPS.Z Z8, K2, Z8
 	ADDQ      R9, AX
 
-skip214:
+skip216:
 	VMOVUPS Z0, K1, (DI)
 	ADDQ    R9, DI
 	VMOVUPS Z4, K1, (DI)
@@ -6151,26 +6222,26 @@ skip214:
 	VMOVUPS Z8, K1, (DI)
 	ADDQ    R9, DI
 	SUBQ    $0x03, R8
-	JMP     next183
+	JMP     next185
 
-tile186:
+tile188:
 	VXORPS    Z0, Z0, Z0
 	VXORPS    Z4, Z4, Z4
 	CMPB      176(DX), $0x00
-	JEQ       skip215
+	JEQ       skip217
 	MOVQ      DI, AX
 	VMOVUPS.Z (AX), K1, Z0
 	ADDQ      R9, AX
 	VMOVUPS.Z (AX), K1, Z4
 	ADDQ      R9, AX
 
-skip215:
+skip217:
 	MOVQ    SI, AX
 	MOVQ    48(DX), BX
 	MOVQ    168(DX), CX
 	PCALIGN $0x20
 
-loop216:
+loop218:
 	VMOVUPS.Z    (BX), K1, Z24
 	VBROADCASTSS (AX), Z28
 
@@ -6185,26 +6256,26 @@ loop216:
 	ADDQ      R10, AX
 	ADDQ      R11, BX
 	SUBQ      $0x00000001, CX
-	JGT       loop216
+	JGT       loop218
 	IMUL3Q    $0x02, R12, AX
 	ADDQ      AX, SI
 	CMPQ      80(DX), $0x00
-	JEQ       skip217
+	JEQ       skip219
 	MOVQ      72(DX), AX
 	VMOVUPS.Z (AX), K1, Z24
 	VADDPS    Z24, Z0, Z0
 	VADDPS    Z24, Z4, Z4
 
-skip217:
+skip219:
 	VXORPS Z24, Z24, Z24
 	CMPB   177(DX), $0x01
-	JNE    skip218
+	JNE    skip220
 	VMAXPS Z0, Z24, Z0
 	VMAXPS Z4, Z24, Z4
 
-skip218:
+skip220:
 	CMPB      177(DX), $0x02
-	JNE       skip219
+	JNE       skip221
 	MOVQ      DI, AX
 	SUBQ      (DX), AX
 	ADDQ      96(DX), AX
@@ -6215,9 +6286,9 @@ skip218:
 	VMULPS    Z25, Z4, Z4
 	ADDQ      R9, AX
 
-skip219:
+skip221:
 	CMPB      177(DX), $0x03
-	JNE       skip220
+	JNE       skip222
 	MOVQ      DI, AX
 	SUBQ      (DX), AX
 	ADDQ      96(DX), AX
@@ -6230,29 +6301,29 @@ skip219:
 	VMOVAPS.Z Z4, K2, Z4
 	ADDQ      R9, AX
 
-skip220:
+skip222:
 	VMOVUPS Z0, K1, (DI)
 	ADDQ    R9, DI
 	VMOVUPS Z4, K1, (DI)
 	ADDQ    R9, DI
 	SUBQ    $0x02, R8
-	JMP     next183
+	JMP     next185
 
-tile185:
+tile187:
 	VXORPS    Z0, Z0, Z0
 	CMPB      176(DX), $0x00
-	JEQ       skip221
+	JEQ       skip223
 	MOVQ      DI, AX
 	VMOVUPS.Z (AX), K1, Z0
 	ADDQ      R9, AX
 
-skip221:
+skip223:
 	MOVQ    SI, AX
 	MOVQ    48(DX), BX
 	MOVQ    168(DX), CX
 	PCALIGN $0x20
 
-loop222:
+loop224:
 	VMOVUPS.Z    (BX), K1, Z24
 	VBROADCASTSS (AX), Z28
 
@@ -6262,24 +6333,24 @@ loop222:
 	ADDQ      R10, AX
 	ADDQ      R11, BX
 	SUBQ      $0x00000001, CX
-	JGT       loop222
+	JGT       loop224
 	IMUL3Q    $0x01, R12, AX
 	ADDQ      AX, SI
 	CMPQ      80(DX), $0x00
-	JEQ       skip223
+	JEQ       skip225
 	MOVQ      72(DX), AX
 	VMOVUPS.Z (AX), K1, Z24
 	VADDPS    Z24, Z0, Z0
 
-skip223:
+skip225:
 	VXORPS Z24, Z24, Z24
 	CMPB   177(DX), $0x01
-	JNE    skip224
+	JNE    skip226
 	VMAXPS Z0, Z24, Z0
 
-skip224:
+skip226:
 	CMPB      177(DX), $0x02
-	JNE       skip225
+	JNE       skip227
 	MOVQ      DI, AX
 	SUBQ      (DX), AX
 	ADDQ      96(DX), AX
@@ -6287,9 +6358,9 @@ skip224:
 	VMULPS    Z25, Z0, Z0
 	ADDQ      R9, AX
 
-skip225:
+skip227:
 	CMPB      177(DX), $0x03
-	JNE       skip226
+	JNE       skip228
 	MOVQ      DI, AX
 	SUBQ      (DX), AX
 	ADDQ      96(DX), AX
@@ -6298,13 +6369,13 @@ skip225:
 	VMOVAPS.Z Z0, K2, Z0
 	ADDQ      R9, AX
 
-skip226:
+skip228:
 	VMOVUPS Z0, K1, (DI)
 	ADDQ    R9, DI
 	SUBQ    $0x01, R8
-	JMP     next183
+	JMP     next185
 
-skip182:
+skip184:
 done1:
 	VZEROUPPER
 	RET

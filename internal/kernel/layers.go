@@ -7,6 +7,7 @@ type layerKernels struct {
 	normalize, normGradient, gainGradient func(*grid)
 	pool, unpool                          func(*pooling)
 	drop                                  func(*activation)
+	segments                              func(*panel) // may be nil
 }
 
 var portableLayers = layerKernels{
@@ -18,7 +19,9 @@ var portableLayers = layerKernels{
 // layerMemory is a core's arguments and scratch memory for those kernels.
 type layerMemory struct {
 	pooling                      pooling
-	padded, patches              scratch
+	padded, filters              scratch
+	border                       Matrix // in padded, with zeros around an image of the shape bordered
+	bordered                     Window
 	keys, values, scores, slopes scratch
 	mask                         Matrix
 }

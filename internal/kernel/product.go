@@ -32,6 +32,10 @@ type panel struct {
 	rows, columns, depth                int
 	accumulate                          bool
 	finish                              uint8 // a Finish; the generator reads only basic types
+	// cold says that C and With are too large to be in the cache, so a tile asks for them before it starts.
+	cold bool
+	// A convolution's A comes in segments of the given depth, while B runs on. Other products ignore these.
+	segments, aSegmentStride int
 }
 
 const (
@@ -41,6 +45,8 @@ const (
 	depthBlock = 272
 	// Copying a panel of B pays only if this many rows then use it.
 	packingRows = 8 * tileRows
+	// A result of this size has mostly left the second-level cache by the time it is written again.
+	coldFloats = 80 << 10
 )
 
 // Multiply computes a product. Each element is one chain of multiply-adds in the order of k.
@@ -72,7 +78,7 @@ func (c *Core) multiplyBlock(p *Product, row, k, end int, last bool) {
 		run = c.tier.bfloat16.panel
 	}
 	t.cStride, t.accumulate = p.C.Stride, p.Accumulate || k > 0
-	t.bias, t.finish = nil, uint8(FinishNone)
+	t.bias, t.finish, t.cold = nil, uint8(FinishNone), p.C.Rows*p.C.Stride >= coldFloats
 	c.placeA(p, row, k, end)
 	width := evenBlock(p.C.Columns, c.tier.panelWidth, c.tier.lanes)
 	for column := 0; column < p.C.Columns; column += width {
@@ -99,6 +105,8 @@ func (c *Core) placeA(p *Product, row, k, end int) {
 	t.depth = end - k
 	// Rows a multiple of 1 KiB apart compete for a few cache sets.
 	crowded := p.A.Stride%256 == 0 && t.rows > tileRows && p.C.Columns > 2*c.tier.panelWidth
+	// Walking down rows 2 KiB apart is so slow that a copy pays for two panels.
+	crowded = crowded || p.TransposeA && p.A.Stride%512 == 0 && t.rows > tileRows && p.C.Columns > c.tier.panelWidth
 	switch {
 	case p.BFloat16:
 		c.pairA(p, row, k, end)

@@ -16,6 +16,7 @@ func (f *file) layers() {
 	f.gainGradient()
 	f.pool()
 	f.unpool()
+	f.tiles("segments"+f.suffix, tile{segmented: true})
 	f.activation("drop", func(f *function, x vector) (y, slope vector) { return x, f.clone(f.constant(1)) })
 }
 

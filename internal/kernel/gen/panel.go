@@ -22,7 +22,7 @@ var (
 	cStride, aStep, bStride  = reg.R9, reg.R10, reg.R11
 	aRow, aRow3, aRow5       = reg.R12, reg.R13, reg.R14
 	cursor, bCursor, counter = reg.RAX, reg.RBX, reg.RCX
-	panelArguments           = reg.RDX
+	panelArguments, segments = reg.RDX, reg.R15
 )
 
 // tile is a block of C that stays in registers through the whole depth.
@@ -32,10 +32,13 @@ type tile struct {
 	rows, vectors int
 	masked        bool // the last vector is partial
 	bfloat16      bool
+	segmented     bool // for a convolution
 }
 
 // panel emits a kernel that chooses a tile for the panel's width, and runs it down the rows.
-func (f *file) panel(name string, bfloat16 bool) {
+func (f *file) panel(name string, bfloat16 bool) { f.tiles(name, tile{bfloat16: bfloat16}) }
+
+func (f *file) tiles(name string, t tile) {
 	f.define(name, func(f *function) {
 		f.Load(f.ParamIndex(0), panelArguments)
 		p := f.ParamIndex(0).Dereference(panelArguments)
@@ -60,7 +63,7 @@ func (f *file) panel(name string, bfloat16 bool) {
 		f.LEAQ(memory{Base: aRow, Index: aRow, Scale: 4}, aRow5)
 
 		done, columns := f.newLabel("done"), address(p.Field("columns"))
-		t := tile{function: f, p: p, vectors: f.tileVectors, bfloat16: bfloat16}
+		t.function, t.p, t.vectors = f, p, f.tileVectors
 		f.CMPQ(columns, operand.U8(t.vectors*f.lanes))
 		f.unless(f.JNE, func() { t.downTheRows(done) })
 		for t.masked = true; t.vectors > 0; t.vectors-- {
@@ -127,11 +130,30 @@ func (t tile) eachSum(visit func(sum vector, v int)) {
 }
 
 func (t tile) begin() {
+	if !t.segmented && t.rows == tileRows && !t.masked {
+		t.prefetch()
+	}
 	t.eachSum(func(sum vector, _ int) { t.VXORPS(sum, sum, sum) })
 	t.CMPB(address(t.p.Field("accumulate")), operand.U8(0))
 	t.unless(t.JEQ, func() {
 		t.MOVQ(cTile, cursor)
 		t.eachSumAt(cursor, func(sum vector, at memory) { t.loadInto(sum, at) })
+	})
+}
+
+// prefetch asks for what finish will touch, so that it arrives during the multiply-adds.
+func (t tile) prefetch() {
+	ask := func(_ vector, at memory) {
+		if at.Disp%64 == 0 {
+			t.PREFETCHT1(at)
+		}
+	}
+	t.CMPB(address(t.p.Field("cold")), operand.U8(0))
+	t.unless(t.JEQ, func() {
+		t.MOVQ(cTile, cursor)
+		t.eachSumAt(cursor, ask)
+		t.CMPB(address(t.p.Field("finish")), operand.U8(finishMul))
+		t.unless(t.JCS, func() { t.eachSumWith(ask) })
 	})
 }
 
@@ -142,6 +164,24 @@ func (t tile) multiply() {
 	}
 	t.MOVQ(aTile, cursor)
 	t.Load(t.p.Field("b").Base(), bCursor)
+	if t.segmented {
+		t.Load(t.p.Field("segments"), segments)
+		t.repeat(segments, 1, func() {
+			t.steps(elements)
+			t.Load(t.p.Field("segments"), counter)
+			t.SUBQ(segments, counter)
+			t.INCQ(counter)
+			t.IMULQ(address(t.p.Field("aSegmentStride")), counter)
+			t.LEAQ(memory{Base: aTile, Index: counter, Scale: 4}, cursor)
+		})
+	} else {
+		t.steps(elements)
+	}
+	t.IMUL3Q(operand.U8(t.rows), aRow, cursor)
+	t.ADDQ(cursor, aTile)
+}
+
+func (t tile) steps(elements [tileRows]memory) {
 	t.Load(t.p.Field("depth"), counter)
 	t.Instruction(&ir.Instruction{Opcode: "PCALIGN", Operands: []operand.Op{operand.U8(32)}})
 	t.repeat(counter, 1, func() {
@@ -160,8 +200,6 @@ func (t tile) multiply() {
 		t.ADDQ(aStep, cursor)
 		t.ADDQ(bStride, bCursor)
 	})
-	t.IMUL3Q(operand.U8(t.rows), aRow, cursor)
-	t.ADDQ(cursor, aTile)
 }
 
 func (t tile) finish() {
