@@ -81,6 +81,9 @@ func (a *app) openTable(ctx context.Context, options open.Options, names ...stri
 	if err := options.Check(); err != nil {
 		return nil, usageError{err}
 	}
+	if i := slices.IndexFunc(names, isModel); i >= 0 {
+		return nil, fmt.Errorf("%s is a model, and DATA must be a table", names[i])
+	}
 	if copied, ok := options.Stdin.(*io.SectionReader); ok {
 		options.Stdin = io.NewSectionReader(copied, 0, copied.Size())
 	} else if slices.Contains(names, "-") {

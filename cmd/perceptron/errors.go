@@ -36,6 +36,8 @@ func (e failure) Unwrap() error { return e.error }
 // An interruption says what a command kept when it was stopped.
 type interruption string
 
+const nothingSaved interruption = "nothing was saved"
+
 func (i interruption) Error() string { return string(i) }
 func (interruption) Unwrap() error   { return context.Canceled }
 
@@ -61,7 +63,7 @@ func (a *app) exitStatus(cmd *cobra.Command, err error) int {
 	if errors.Is(err, context.Canceled) {
 		kept, ok := errors.AsType[interruption](err)
 		if !ok {
-			kept = "nothing was saved"
+			kept = nothingSaved
 		}
 		if a.errors.Width() > 0 {
 			a.errors.Printf("\r") // over the ^C

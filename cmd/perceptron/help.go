@@ -34,6 +34,16 @@ func addGroup(flags *pflag.FlagSet, title string, define func(*pflag.FlagSet)) {
 	})
 }
 
+// refuseUnknownHelp makes "help NAME" a wrong call if there is no such command.
+func refuseUnknownHelp(root *cobra.Command) {
+	root.InitDefaultHelpCmd()
+	help, _, _ := root.Find([]string{"help"})
+	help.Args = func(_ *cobra.Command, args []string) error {
+		_, _, err := root.Find(args)
+		return err
+	}
+}
+
 func (a *app) help(cmd *cobra.Command, _ []string) {
 	a.printLines(cmp.Or(cmd.Long, cmd.Short+"."))
 	a.helpSection("Usage", usageLines(cmd))

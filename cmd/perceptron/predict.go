@@ -34,8 +34,8 @@ class's probability.
 Columns are found by name; their order and any others do not matter. DATA may be
 of any length, and - is standard input.`,
 		Example: `  perceptron predict model.safetensors new.csv --keep customer_id
-  perceptron predict houses.safetensors listings.csv --interval 0.9 -o out.parquet
-  echo '{"age": 41, "plan": "pro"}' | perceptron predict model.safetensors - --json`,
+  perceptron predict houses.safetensors new.csv --interval 0.9 -o out.parquet
+  echo '{"age": 41, "plan": "pro"}' | perceptron predict model.safetensors -`,
 		Args: arguments("MODEL", "DATA..."),
 		RunE: func(cmd *cobra.Command, args []string) error { return a.predict(cmd.Context(), &flags, args) },
 	}

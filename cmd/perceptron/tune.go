@@ -3,9 +3,11 @@ package main
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -68,13 +70,8 @@ func (a *app) tune(ctx context.Context, flags *tuneFlags, names []string) error 
 	}
 	start := time.Now()
 	tuning, err := a.search(ctx, t, flags)
-	if err != nil && tuning != nil {
-		if len(tuning.Trials) > 0 {
-			a.errors.Sayf("The best of %s so far: %s", console.Counted(len(tuning.Trials), "trial"), changes(flags.config, tuning.Best))
-		}
-		return keepInterrupted(tuning.Model, flags.output, err)
-	} else if err != nil {
-		return err
+	if err != nil {
+		return keepInterruptedSearch(tuning, flags, err)
 	}
 	if err := tuning.Model.SaveFile(flags.output); err != nil {
 		return err
@@ -89,20 +86,37 @@ func (a *app) tune(ctx context.Context, flags *tuneFlags, names []string) error 
 	})
 }
 
+func keepInterruptedSearch(tuning *perceptron.Tuning, flags *tuneFlags, err error) error {
+	if tuning == nil || len(tuning.Trials) == 0 && tuning.Model == nil {
+		return err
+	}
+	kept := keepInterrupted(tuning.Model, flags.output, nothingSaved)
+	return interruption(fmt.Sprintf("%v; the best of %s had the flags %s", kept,
+		console.Counted(len(tuning.Trials), "trial"), strings.Join(commandline.Flags(tuning.Best), " ")))
+}
+
 // search shows one bar for the trials, and then the last training as train does.
 func (a *app) search(ctx context.Context, t *table.Table, flags *tuneFlags) (*perceptron.Tuning, error) {
 	config, start := flags.config, time.Now()
 	a.log.Sayf("Searching for at most %s.", config.TimeLimit)
-	watcher := a.watch(&config, "Training")
-	watcher.bar = a.log.Bar("Searching")
-	report := func(trial perceptron.Trial) {
-		done := float64(time.Since(start)) / float64(config.TimeLimit)
-		if flags.trials > 0 {
-			done = max(done, float64(trial.Number)/float64(flags.trials))
+	watcher, bar := a.watch(&config, "Training"), a.log.Bar("Searching")
+	watcher.bar = bar
+
+	// A trial may be long, so the clock moves the bar.
+	var finished atomic.Int64
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	go func() {
+		for ; ctx.Err() == nil; time.Sleep(100 * time.Millisecond) {
+			trials, done := int(finished.Load()), float64(time.Since(start))/float64(flags.config.TimeLimit)
+			if flags.trials > 0 {
+				done = max(done, float64(trials)/float64(flags.trials))
+			}
+			bar.Set(min(done, 1), fmt.Sprint("trial ", trials+1))
 		}
-		watcher.bar.Set(min(done, 1), console.Counted(trial.Number, "trial"))
-	}
-	tuning, err := perceptron.Tune(ctx, t, config, perceptron.TuneOptions{Trials: flags.trials, Report: report})
+	}()
+	options := perceptron.TuneOptions{Trials: flags.trials, Report: func(perceptron.Trial) { finished.Add(1) }}
+	tuning, err := perceptron.Tune(ctx, t, config, options)
 	watcher.stop()
 	if err == nil {
 		watcher.noteRest(tuning.Model.Training().Notes)

@@ -88,8 +88,8 @@ func TestFormats(t *testing.T) {
 func TestBarAppearsOnlyOnATerminal(t *testing.T) {
 	var log strings.Builder
 	bar := New(&log).Bar("Training")
-	bar.start = bar.start.Add(-time.Minute)
 	bar.Set(0.5, "epoch 1")
+	bar.show(true)
 	bar.Close()
 	if log.Len() > 0 {
 		t.Errorf("a log got %q", log.String())

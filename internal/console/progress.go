@@ -19,6 +19,8 @@ type Bar struct {
 
 	mutex    sync.Mutex
 	closed   bool
+	due      bool // a timer will show it
+	steps    int64
 	progress *mpb.Progress
 	bar      *mpb.Bar
 
@@ -49,21 +51,29 @@ func (b *Bar) Set(done float64, state string) {
 func (b *Bar) Say(state string) { b.update(-1, Clean(state)) }
 
 func (b *Bar) update(done float64, text string) {
-	b.mutex.Lock()
-	defer b.mutex.Unlock()
-	if b.closed || time.Since(b.start) < barDelay {
-		return
-	}
 	b.status.Lock()
 	b.status.text = text
 	b.status.Unlock()
-	if b.bar == nil {
-		b.show(done >= 0)
+
+	b.mutex.Lock()
+	defer b.mutex.Unlock()
+	b.steps = int64(min(max(done, 0)*barSteps, barSteps-1)) // a full bar would stay on the screen
+	switch {
+	case b.closed:
+	case b.bar != nil:
+		b.bar.SetCurrent(b.steps)
+	case !b.due:
+		b.due = true
+		time.AfterFunc(barDelay-time.Since(b.start), func() { b.show(done >= 0) })
 	}
-	b.bar.SetCurrent(int64(min(max(done, 0)*barSteps, barSteps-1))) // a full bar would stay on the screen
 }
 
 func (b *Bar) show(measured bool) {
+	b.mutex.Lock()
+	defer b.mutex.Unlock()
+	if b.closed {
+		return
+	}
 	status := decor.Any(func(decor.Statistics) string {
 		b.status.Lock()
 		defer b.status.Unlock()
@@ -76,6 +86,7 @@ func (b *Bar) show(measured bool) {
 		style, width = mpb.BarStyle().Lbound("").Filler("█").Tip("█").Padding("░").Rbound(""), 20
 	}
 	b.bar = b.progress.New(barSteps, style, mpb.BarWidth(width), mpb.PrependDecorators(decor.Name(b.label)), mpb.AppendDecorators(status))
+	b.bar.SetCurrent(b.steps)
 }
 
 func timeLeft(done float64, elapsed time.Duration) string {
