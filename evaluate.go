@@ -69,7 +69,7 @@ func (m *Model) Evaluate(t *table.Table, options EvaluateOptions) (*Evaluation, 
 	return e.result()
 }
 
-// EvaluateStream is [Model.Evaluate] for the chunks of src. Of each row it keeps only the scores that AUC needs.
+// EvaluateStream is [Model.Evaluate] for the chunks of src. Its memory does not grow with the rows.
 func (m *Model) EvaluateStream(ctx context.Context, src *table.Reader, options EvaluateOptions) (*Evaluation, error) {
 	e, err := newEvaluator(model.Of(m), options)
 	if err == nil {

@@ -7,8 +7,8 @@ import (
 	"slices"
 )
 
-// Ranking scores numbers that should be higher for positive rows than for negative ones. It keeps 16 bytes a row.
-// The zero value is ready to use.
+// Ranking scores numbers that should be higher for positive rows than for negative ones. It is exact up to
+// exactRows rows; past that it merges neighbours, so that its memory stays flat. The zero value is ready to use.
 type Ranking struct {
 	rows               []ranked
 	positive, negative float64
@@ -19,8 +19,17 @@ type ranked struct {
 	weight float64 // below zero for a negative row
 }
 
+const (
+	exactRows = 1 << 18
+	// mergedBins is few enough that merging, which leaves two rows a bin, frees half of the room.
+	mergedBins = exactRows / 4
+)
+
 // Add includes one row.
 func (r *Ranking) Add(positive bool, score, weight float64) {
+	if len(r.rows) == exactRows {
+		r.merge()
+	}
 	switch {
 	case weight == 0:
 	case positive:
@@ -30,6 +39,33 @@ func (r *Ranking) Add(positive bool, score, weight float64) {
 		r.negative += weight
 		r.rows = append(r.rows, ranked{score, -weight})
 	}
+}
+
+// merge gathers neighbouring scores into bins of equal weight. A bin takes the score of its heaviest tie, or else
+// of its middle, so that later rows tie with it or fall on either side alike.
+func (r *Ranking) merge() {
+	size := (r.positive + r.negative) / mergedBins
+	merged := make([]ranked, 0, exactRows)
+	var bin tie
+	flush := func() {
+		for _, weight := range [2]float64{bin.positive, -bin.negative} {
+			if weight != 0 {
+				merged = append(merged, ranked{bin.score, weight})
+			}
+		}
+		bin = tie{}
+	}
+	for t := range r.ties() {
+		if held := bin.positive + bin.negative; held < size/2 || t.positive+t.negative > held {
+			bin.score = t.score
+		}
+		bin.positive, bin.negative = bin.positive+t.positive, bin.negative+t.negative
+		if bin.positive+bin.negative >= size {
+			flush()
+		}
+	}
+	flush()
+	r.rows = merged
 }
 
 // tie is the weight of the rows that share one score.
