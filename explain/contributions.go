@@ -72,7 +72,7 @@ func (e *Explainer) Rows(ctx context.Context, t *table.Table) ([]Explanation, er
 
 func (e *Explainer) explain(r row) (Explanation, error) {
 	ends := make([]float64, 2*e.model.Width())
-	if err := e.model.AnswerCells(ends, func(i, field int) *table.Cell { return &[...]row{e.typical, r}[i][field] }); err != nil {
+	if err := e.answer(ends, func(i, field int) *table.Cell { return &[...]row{e.typical, r}[i][field] }); err != nil {
 		return Explanation{}, err
 	}
 	label := e.label
@@ -134,7 +134,7 @@ const noPlayer = -1
 func (b *blend) worth(teams int, has func(team, player int) bool) ([]float64, error) {
 	var scratch table.Cell
 	answers := make([]float64, teams*b.model.Width())
-	err := b.model.AnswerCells(answers, func(team, field int) *table.Cell {
+	err := b.answer(answers, func(team, field int) *table.Cell {
 		switch first, own := b.firstPlayer[field], &b.row[field]; {
 		case b.fields[field].Type == table.Sparse:
 			scratch.Indices, scratch.Values = scratch.Indices[:0], scratch.Values[:0]

@@ -14,6 +14,7 @@ import (
 	"sync"
 
 	"github.com/perceptron/perceptron"
+	"github.com/perceptron/perceptron/internal/encode"
 	"github.com/perceptron/perceptron/internal/model"
 	"github.com/perceptron/perceptron/internal/parallel"
 	"github.com/perceptron/perceptron/internal/score"
@@ -134,6 +135,10 @@ func quoteSome(names []string) string {
 		quoted = append(quoted, "...")
 	}
 	return strings.Join(quoted, ", ")
+}
+
+func (e *Explainer) answer(dst []float64, cells encode.Cells) error {
+	return e.model.AnswerCells(model.Answers{Values: dst}, cells, nil)
 }
 
 // own returns the explained target's part of one row of answers.

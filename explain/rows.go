@@ -63,7 +63,7 @@ func (in input) replace(scratch *table.Cell, r row, value *table.Cell) *table.Ce
 func (e *Explainer) answerWith(rows []row, in input, value func(row int) table.Cell) ([]float64, error) {
 	var scratch, other table.Cell
 	answers := make([]float64, len(rows)*e.model.Width())
-	return answers, e.model.AnswerCells(answers, func(i, field int) *table.Cell {
+	return answers, e.answer(answers, func(i, field int) *table.Cell {
 		if field != in.field {
 			return &rows[i][field]
 		}
@@ -84,7 +84,7 @@ func (e *Explainer) plain(in input, cell table.Cell) any {
 		return cell.Number
 	}
 	moment := time.Unix(int64(math.Floor(cell.Number)), 0).UTC()
-	if moment.Truncate(24*time.Hour).Equal(moment) {
+	if moment.Truncate(24 * time.Hour).Equal(moment) {
 		return moment.Format(time.DateOnly)
 	}
 	return moment.Format(time.DateTime)

@@ -29,8 +29,8 @@ func (a *app) rootCommand() *cobra.Command {
 	}
 	cobra.EnableCommandSorting = false
 	addCommands(root, "Learn", a.demoCommand(), a.trainCommand(), a.cvCommand(), a.tuneCommand())
-	addCommands(root, "Use a model", a.predictCommand(), a.evaluateCommand())
-	addCommands(root, "Understand", a.inspectCommand(), a.explainCommand(), a.separableCommand())
+	addCommands(root, "Use a model", a.predictCommand(), a.evaluateCommand(), a.exportCommand(), a.serveCommand())
+	addCommands(root, "Understand", a.inspectCommand(), a.explainCommand(), a.reportCommand(), a.separableCommand())
 
 	addPersistentFlags(root, "Every command", func(f *pflag.FlagSet) {
 		f.BoolVar(&a.json, "json", false, "print the result as JSON")
@@ -43,6 +43,7 @@ func (a *app) rootCommand() *cobra.Command {
 	root.SetOut(a.out.Data())
 	root.SetErr(a.errors.Data())
 	root.SetHelpFunc(a.help)
+	refuseUnknownHelp(root)
 	root.SetFlagErrorFunc(explainFlagError)
 	markFailures(root)
 	return root

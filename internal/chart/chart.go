@@ -25,6 +25,9 @@ type Axis struct {
 	Log      bool
 	// Names stand in for the numbers 0, 1, 2 and so on.
 	Names []string
+	// Format, if not nil, spells the numbers. Ticks, if not 0, is about the most that get one.
+	Format func(float64) string
+	Ticks  int
 }
 
 // A Series is the points (X[i], Y[i]). A nil X counts 1, 2, 3 and so on.
@@ -133,7 +136,13 @@ func (a Axis) ticks(count float64) []tick {
 	if ticks != nil {
 		return ticks
 	}
-	add := func(v float64) { ticks = append(ticks, tick{v, strconv.FormatFloat(v, 'g', 7, 64)}) }
+	if a.Ticks > 0 {
+		count = float64(a.Ticks)
+	}
+	if a.Format == nil {
+		a.Format = func(v float64) string { return strconv.FormatFloat(v, 'g', 7, 64) }
+	}
+	add := func(v float64) { ticks = append(ticks, tick{v, a.Format(v)}) }
 	if first, last := math.Ceil(math.Log10(a.Min)), math.Floor(math.Log10(a.Max)); a.Log && last > first {
 		for power := first; power <= last; power += math.Ceil((last - first + 1) / count) {
 			add(math.Pow10(int(power)))

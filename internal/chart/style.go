@@ -1,6 +1,7 @@
 package chart
 
 import (
+	"fmt"
 	"image/color"
 	"strings"
 	"unicode"
@@ -28,6 +29,11 @@ const (
 var colors = [...]color.NRGBA{
 	Blue: {0, 114, 178, 255}, Orange: {213, 94, 0, 255}, Green: {0, 158, 115, 255},
 	Purple: {170, 90, 160, 255}, Gray: {130, 130, 130, 255}, Black: {30, 30, 30, 255},
+}
+
+// CSS returns the colour as a style sheet writes it.
+func (c Color) CSS() string {
+	return fmt.Sprintf("#%02x%02x%02x", colors[c].R, colors[c].G, colors[c].B)
 }
 
 // tint mixes the colour with white; a strength of 1 leaves it as it is.

@@ -9,11 +9,14 @@ import (
 // Cells gives a row's value for each of an Encoder's Fields. A cell need only last until the next call.
 type Cells func(row, field int) *table.Cell
 
-// EncodeCells overwrites dst with the rows from up to but not including to.
-func EncodeCells[F Float](e *Encoder, dst *RowsOf[F], from, to int, cells Cells) {
+// EncodeCells overwrites dst with the rows from up to but not including to. notes is nil, or has one for every row.
+func EncodeCells[F Float](e *Encoder, dst *RowsOf[F], from, to int, cells Cells, notes []Notes) {
 	dst.reset(e.layout, to-from)
 	for row := from; row < to; row++ {
 		o := dst.output(e.layout, row-from, nil)
+		if notes != nil {
+			o.notes = &notes[row]
+		}
 		for i, c := range e.inputs {
 			o.putCell(c, cells(row, i))
 		}
@@ -50,3 +53,6 @@ func (c *column) typical() table.Cell {
 	}
 	return table.Cell{Number: c.Range.Mean}
 }
+
+// Largest is the size to which a standardised number is clipped at that precision.
+func Largest[F Float]() float64 { return largest[F]() }
