@@ -120,9 +120,11 @@ func (a *app) suggest(program, dir string) {
 	a.out.Printf("\n%s\n", console.Bold("Try next:"))
 	for _, args := range [][]string{
 		{"inspect", data},
-		{"evaluate", model, file("held-out.csv"), "--by island"},
+		{"explain", model, file("held-out.csv")},
+		{"report", model, file("held-out.csv"), "-o", file("report.html")},
 		{"train", data, "--target body_mass_g --test 0.2 -o", file("mass.safetensors")},
 		{"cv", data, "--target sex --preset fast"},
+		{"demo xor"},
 		{"demo xor"},
 		{"help"},
 	} {
