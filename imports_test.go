@@ -47,8 +47,8 @@ func TestPackagesImportOnlyFromRowsAbove(t *testing.T) {
 	rows := [][]string{
 		{"./internal/kernel", "./internal/parallel", "./internal/metric", "./internal/split", "./internal/calibrate", "./internal/safetensors", "./internal/atomicfile"},
 		{"./table", "./internal/graph", "./linear"},
-		{"./internal/encode", "./internal/cpu"},
-		{"./internal/model"},
+		{"./internal/encode", "./internal/cpu", "./internal/block"},
+		{"./internal/model", "./nn"},
 		{"./internal/fit", "./internal/target"},
 		{"./internal/score", "./internal/textbook"},
 		{"./internal/train"},

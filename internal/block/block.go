@@ -38,13 +38,20 @@ type MLP struct {
 	Dropout    float64
 	// Declare adds the parameters of a layer, numbered from 0, for its inputs, of which one may be None.
 	Declare func(layer int, dense, sparse graph.Value, width int) Dense
+	// Gate, unless it is nil, may multiply a hidden layer's activations by another dense layer on its dense input.
+	Gate func(layer int, dense graph.Value, width int) (gate Dense, gated bool)
 }
 
 // Apply adds the MLP to the graph. Either input may be None.
 func (m MLP) Apply(g *graph.Graph, dense, sparse graph.Value) graph.Value {
 	for i, width := range m.Hidden {
-		dense = g.Activate(m.Declare(i, dense, sparse, width).Apply(g, dense, sparse), m.Activation, m.Dropout)
-		sparse = graph.None
+		x := g.Activate(m.Declare(i, dense, sparse, width).Apply(g, dense, sparse), m.Activation, m.Dropout)
+		if m.Gate != nil {
+			if gate, gated := m.Gate(i, dense, width); gated {
+				x = g.Mul(gate.Apply(g, dense, graph.None), x)
+			}
+		}
+		dense, sparse = x, graph.None
 	}
 	return m.Declare(len(m.Hidden), dense, sparse, m.Outputs).Apply(g, dense, sparse)
 }

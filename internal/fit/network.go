@@ -5,6 +5,7 @@ import (
 	"math"
 	"math/rand/v2"
 
+	"github.com/perceptron/perceptron/internal/block"
 	"github.com/perceptron/perceptron/internal/graph"
 )
 
@@ -36,17 +37,22 @@ func newBlueprint(job *Job) *blueprint {
 
 // network adds one member, with a prefix on its parameters' names, and returns its outputs.
 func (b *blueprint) network(prefix string, member int, dropout float64) graph.Value {
-	variant := b.job.Recipe.variant(member)
-	x, sparse := b.features(prefix, variant), b.sparse
-	for i, width := range b.job.Recipe.Hidden {
-		input := x
-		x = b.Activate(b.layer(fmt.Sprintf("%shidden%d", prefix, i), input, sparse, width, true), variant.Activation, dropout)
-		if i == 1 && variant.Gated {
-			x = b.Mul(b.layer(prefix+"gate", input, graph.None, width, true), x)
-		}
-		sparse = graph.None
-	}
-	return b.layer(prefix+"output", x, sparse, b.job.outputs(), false)
+	variant, hidden := b.job.Recipe.variant(member), b.job.Recipe.Hidden
+	return block.MLP{
+		Hidden: hidden, Outputs: b.job.outputs(), Activation: variant.Activation, Dropout: dropout,
+		Declare: func(layer int, dense, sparse graph.Value, width int) block.Dense {
+			if layer == len(hidden) {
+				return b.layer(prefix+"output", dense, sparse, width, false)
+			}
+			return b.layer(fmt.Sprintf("%shidden%d", prefix, layer), dense, sparse, width, true)
+		},
+		Gate: func(layer int, dense graph.Value, width int) (block.Dense, bool) {
+			if layer != 1 || !variant.Gated {
+				return block.Dense{}, false
+			}
+			return b.layer(prefix+"gate", dense, graph.None, width, true), true
+		},
+	}.Apply(b.Graph, b.features(prefix, variant), b.sparse)
 }
 
 // features returns the dense inputs of the first layer, or None if there are none.
@@ -81,29 +87,24 @@ const sparseBound = 0.05
 // whitenedBoost is how much higher a rate a whitened matrix bears.
 const whitenedBoost = 2
 
-// layer adds dense·weights + bias + sparse·embedding, of which either input may be None.
-func (b *blueprint) layer(name string, dense, sparse graph.Value, width int, hidden bool) graph.Value {
-	if b.Err() != nil {
-		return graph.None
-	}
+// layer adds the parameters of a dense layer, of whose inputs either may be None.
+func (b *blueprint) layer(name string, dense, sparse graph.Value, width int, hidden bool) block.Dense {
 	recipe := &b.job.Recipe
 	tuning := graph.Tuning{Decay: recipe.WeightDecay}
 	if hidden && recipe.Optimizer == graph.Shampoo {
 		tuning.Whiten, tuning.Boost = true, whitenedBoost
 	}
-	var terms []graph.Value
+	layer := block.Dense{Weight: graph.None, Embedding: graph.None}
 	if dense != graph.None {
 		fanIn := b.Shape(dense).Width()
-		weights := b.parameter(name+".weight", tuning, uniform(math.Sqrt(3/float64(fanIn))), fanIn, width)
-		terms = append(terms, b.MatMul(dense, weights))
+		layer.Weight = b.parameter(name+".weight", tuning, uniform(math.Sqrt(3/float64(fanIn))), fanIn, width)
 	}
 	if sparse != graph.None {
 		tuning = graph.Tuning{Decay: recipe.WeightDecay / max(recipe.EmbeddingBoost, 1), Boost: recipe.EmbeddingBoost}
-		embedding := b.parameter(name+".embedding", tuning, uniform(sparseBound), b.job.Layout.Sparse, width)
-		terms = append(terms, b.Apply(graph.SparseMatMul{}, sparse, embedding))
+		layer.Embedding = b.parameter(name+".embedding", tuning, uniform(sparseBound), b.job.Layout.Sparse, width)
 	}
-	terms[0] = b.Add(terms[0], b.parameter(name+".bias", graph.Tuning{}, constant(0), width))
-	return b.sum(terms)
+	layer.Bias = b.parameter(name+".bias", graph.Tuning{}, constant(0), width)
+	return layer
 }
 
 func (b *blueprint) sum(terms []graph.Value) graph.Value {
