@@ -32,7 +32,9 @@ class Attention(nn.Module):
     def forward(self, x: Tensor) -> Tensor:
         parts = functional.linear(x, self.in_proj_weight, self.in_proj_bias).split(WIDTH, 2)
         q, k, v = (part.unflatten(2, (HEADS, -1)).transpose(1, 2) for part in parts)
-        return self.out_proj(functional.scaled_dot_product_attention(q, k, v, is_causal=True).transpose(1, 2).flatten(2))
+        return self.out_proj(
+            functional.scaled_dot_product_attention(q, k, v, is_causal=True).transpose(1, 2).flatten(2)
+        )
 
 
 class Block(nn.Module):

@@ -16,9 +16,10 @@ import (
 const (
 	layers, heads, width = 4, 4, 128
 	context, batchSize   = 64, 12
-	sampleLength         = 400
 	temperature          = 0.8 // below 1, a sample keeps to the likelier characters
 )
+
+var sampleLength = 400
 
 type model struct {
 	*nn.Network
