@@ -117,6 +117,13 @@ type Config struct {
 	// TimeLimit, if set, chooses the Members and Epochs that make the best of that time, unless they are set.
 	TimeLimit time.Duration `json:"-"`
 
+	// Checkpoint, if set, is a file that keeps the whole state of a network's training. It is replaced, atomically, after
+	// each CheckpointEvery of training (30 seconds by default), when the context ends, and at the end.
+	Checkpoint      string        `json:"-"`
+	CheckpointEvery time.Duration `json:"-"`
+	// Resume goes on from that file, if it exists, to the model of an unbroken training. Other data or settings are refused.
+	Resume bool `json:"-"`
+
 	// Start, if set, is called once the rows are ready, before the first epoch.
 	Start func(Setup) `json:"-"`
 	// Progress, if set, is called as training goes. Its calls never overlap, and training waits for them.
@@ -152,7 +159,7 @@ func (c Config) Check() error {
 		require("Threads", c.Threads >= 0, "must be 0 or more, not %d", c.Threads),
 		require("TimeLimit", c.TimeLimit >= 0, "must be 0 or more, not %v", c.TimeLimit),
 	)
-	if err != nil {
+	if err = cmp.Or(err, c.checkScale()); err != nil {
 		return err
 	}
 	method, err := c.method()
@@ -199,6 +206,7 @@ func (c Config) options() (train.Options, error) {
 		ValidationTable: c.ValidationTable, Test: c.Test,
 		Seed: c.Seed, Threads: c.Threads, TimeLimit: c.TimeLimit,
 	}
+	c.addScale(&options)
 	if c.From != nil {
 		options.From = model.Of(c.From)
 	}

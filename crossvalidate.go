@@ -40,6 +40,7 @@ type Spread struct {
 // progress are those of all folds together, and Start is called for the first.
 func CrossValidate(ctx context.Context, t *table.Table, config Config, folds int) (*CrossValidation, error) {
 	err := firstProblem(
+		config.onlyOnce("cross-validation"),
 		require("Folds", folds >= 2, "must be 2 or more, not %d", folds),
 		require("Test", config.Test == 0, "cross-validation tests on every row, so it takes no test share"))
 	if err != nil {

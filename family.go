@@ -116,7 +116,9 @@ func (c Config) checkFamily() error {
 }
 
 func (c Config) checkInit() *ConfigError {
-	return require("Init", c.Init == nil || !*c.Scale, "starting weights are in the table's own units, so the inputs cannot be scaled")
+	return cmp.Or(
+		require("Init", c.Init == nil || len(c.Init) > 0, "it has no layer"),
+		require("Init", c.Init == nil || !*c.Scale, "starting weights are in the table's own units, so the inputs cannot be scaled"))
 }
 
 func nonNegative(field string, value float64) *ConfigError {
@@ -126,12 +128,12 @@ func nonNegative(field string, value float64) *ConfigError {
 // networkFields are the settings of the multilayer perceptron's usual presets.
 var networkFields = []string{
 	"Preset", "Hidden", "Members", "Activation", "Optimizer", "Schedule", "Momentum", "WeightDecay", "Dropout", "BatchSize",
-	"Patience", "Precision", "Loss", "Quantile", "TimeLimit",
+	"Patience", "Precision", "Loss", "Quantile", "TimeLimit", "Checkpoint",
 }
 
 // onlyUses refuses a setting that belongs to another kind of model, which would otherwise do nothing.
 func (c Config) onlyUses(kind string, allowed ...string) *ConfigError {
-	const family, textbook = "the perceptron family", "the preset textbook"
+	const family, textbook, networks = "the perceptron family", "the preset textbook", "the usual presets of the model mlp"
 	for _, setting := range []struct {
 		field, owner string
 		set          bool
@@ -141,6 +143,7 @@ func (c Config) onlyUses(kind string, allowed ...string) *ConfigError {
 		{"Momentum", "", c.Momentum != nil}, {"WeightDecay", "", c.WeightDecay != nil}, {"Dropout", "", c.Dropout != nil},
 		{"BatchSize", "", c.BatchSize != 0}, {"Patience", "", c.Patience != nil}, {"Precision", "", c.Precision != ""},
 		{"Loss", "", c.Loss != ""}, {"Quantile", "", c.Quantile != 0}, {"TimeLimit", "", c.TimeLimit != 0},
+		{"Checkpoint", networks, c.Checkpoint != ""},
 		{"Tolerance", family, c.Tolerance != 0}, {"Margin", family, c.Margin != 0}, {"ClassWeights", family, len(c.ClassWeights) > 0},
 		{"Kernel", "the model kernel", c.Kernel != ""}, {"Degree", "the model kernel", c.Degree != 0},
 		{"Gamma", "the model kernel", c.Gamma != 0}, {"Budget", "the model kernel", c.Budget != 0},

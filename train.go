@@ -1,6 +1,7 @@
 package perceptron
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -39,7 +40,7 @@ func conclude(ctx context.Context, config Config, options train.Options, result 
 	options.Method.(method).record(&training, result)
 	m, err := newModel(result.Model, training)
 	if err == nil && result.StopReason == fit.Interrupted {
-		err = fmt.Errorf("training was interrupted after epoch %d: %w", result.Epochs, ctx.Err())
+		err = fmt.Errorf("training was interrupted after epoch %d: %w", result.Epochs, cmp.Or(ctx.Err(), context.Canceled))
 	}
 	return m, err
 }

@@ -99,6 +99,8 @@ func newSearch(t *table.Table, config Config, options TuneOptions) (*search, err
 	}
 	method, isNetwork := resolved.Method.(network)
 	err = firstProblem(
+		config.onlyOnce("a search"),
+		require("Preset", config.Preset != textbookPreset, "textbook has nothing to tune; plain has"),
 		require("Model", isNetwork, "only the presets of the multilayer perceptron can be tuned"),
 		require("From", config.From == nil, "a search changes the layers, so it cannot continue from a model"),
 		require("Validation", config.Validation == nil || *config.Validation > 0, "a search compares its trials on validation rows, so it must be above 0"),

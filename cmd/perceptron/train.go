@@ -41,6 +41,7 @@ standard input. The columns' types and the task are worked out, and shown.`,
 	s.addOtherFlags(cmd)
 	s.addHoldOutFlags(cmd)
 	s.addTrainOnlyFlags(cmd)
+	s.addCheckpointFlags(cmd)
 	return cmd
 }
 
@@ -59,6 +60,9 @@ func (a *app) train(ctx context.Context, s *settings, names []string, output str
 	if err := checkModelOutput(output, s.inputs(names)); err != nil {
 		return err
 	}
+	if err := a.checkCheckpoint(s, names, output); err != nil {
+		return err
+	}
 	train, done, err := a.prepareTraining(ctx, s, names)
 	defer done()
 	if err != nil {
@@ -72,7 +76,7 @@ func (a *app) train(ctx context.Context, s *settings, names []string, output str
 		a.showTrace(s.steps, modelName(s.config))
 	}
 	if err != nil {
-		return keepInterrupted(model, output, err)
+		return withCheckpoint(keepInterrupted(model, output, err), s.config.Checkpoint)
 	}
 	elapsed := time.Since(start)
 	if err := model.SaveFile(output); err != nil {

@@ -77,11 +77,11 @@ func (l *learner) timeEpoch(ctx context.Context, probe time.Duration) (time.Dura
 	began, steps := time.Now(), 0
 	for ; steps == 0 || (time.Since(began) < probe && steps < l.steps() && ctx.Err() == nil); steps++ {
 		if steps%l.stepsPerEpoch == 0 {
-			if err := l.rewind(); err != nil {
+			if err := l.seek(); err != nil {
 				return 0, err
 			}
 		}
-		if _, err := l.step(steps); err != nil {
+		if _, err := l.step(ctx, steps); err != nil {
 			return 0, err
 		}
 	}

@@ -2,6 +2,7 @@ package fit
 
 import (
 	"math/rand/v2"
+	"sync/atomic"
 	"testing"
 
 	"github.com/perceptron/perceptron/internal/encode"
@@ -38,7 +39,7 @@ func BenchmarkEpoch(b *testing.B) {
 			recipe.Schedule = Constant
 			job := Job{Recipe: recipe, Layout: e.Layout, Members: []Member{{Train: e.Select(span(0, rows))}}}
 			job.Heads = []Head{{Loss: graph.Loss{Kind: graph.CrossEntropy}, Width: c.classes}}
-			l, err := newLearner(&job, 0, nil)
+			l, err := newLearner(&job, 0, nil, new(atomic.Bool))
 			for err == nil && b.Loop() {
 				err = l.epoch(b.Context(), func(int) {})
 			}

@@ -7,6 +7,7 @@ package fit
 import (
 	"errors"
 
+	"github.com/perceptron/perceptron/internal/cluster"
 	"github.com/perceptron/perceptron/internal/encode"
 	"github.com/perceptron/perceptron/internal/graph"
 )
@@ -24,6 +25,12 @@ type Job struct {
 	Threads int
 	// Progress may be nil. Its calls never overlap, and hold up training.
 	Progress func(Progress)
+	// Checkpoints may be nil.
+	Checkpoints *Checkpoints
+	// Cluster, if set, is the ranks that run this job together. Each has its own share of every member's training rows
+	// and all the validation rows; or, with SpreadMembers, all rows and some of the members. All get the result.
+	Cluster       *cluster.Group
+	SpreadMembers bool
 }
 
 // Head is the outputs for one target. They follow those of the head before.
@@ -94,11 +101,6 @@ func (j *Job) check() error {
 	}
 	if j.Layout.Width() == 0 || len(j.Heads) == 0 || len(j.Members) == 0 {
 		return errors.New("training needs an input, a target and a member")
-	}
-	for _, member := range j.Members {
-		if member.Train.Rows() == 0 {
-			return errors.New("no rows are left to train on")
-		}
 	}
 	b := newBlueprint(j)
 	b.network("", 0, 0)

@@ -6,7 +6,9 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
+	"sync/atomic"
 
+	"github.com/perceptron/perceptron/internal/cluster"
 	"github.com/perceptron/perceptron/internal/cpu"
 	"github.com/perceptron/perceptron/internal/graph"
 	"github.com/perceptron/perceptron/internal/parallel"
@@ -23,7 +25,16 @@ type learner struct {
 	batch                Batch
 	scorer               *scorer
 	training, validation Reader
-	stepsPerEpoch        int
+	pace
+	// peers and pool are nil unless other ranks have shares of the rows.
+	peers *cluster.Group
+	pool  *cpu.Pool
+	// due asks for a pause after the step.
+	due *atomic.Bool
+
+	stepInEpoch int
+	epochLoss   float64 // summed over the rows so far
+	placed      bool    // whether the training reader stands at that step
 
 	startingLoss float64
 	history      []Epoch
@@ -33,18 +44,21 @@ type learner struct {
 	kept, heldOut, latestOutputs []float32
 }
 
-func newLearner(job *Job, member int, team *parallel.Team) (*learner, error) {
-	recipe, rows := &job.Recipe, job.Members[member].Train.Rows()
+func newLearner(job *Job, member int, team *parallel.Team, due *atomic.Bool) (*learner, error) {
+	recipe := &job.Recipe
+	pace, err := newPace(job.pooled(), job.Members[member].Train.Rows(), recipe.BatchSize)
+	if err != nil {
+		return nil, err
+	}
 	random := rand.New(rand.NewPCG(job.Seed, uint64(member)))
 	l := &learner{
 		Member: job.Members[member], recipe: recipe, key: random.Uint64(),
-		stepsPerEpoch: ceilDiv(rows, recipe.BatchSize), best: math.Inf(1),
+		pace: pace, peers: job.pooled(), due: due, best: math.Inf(1),
 	}
 	b := newBlueprint(job)
 	loss := b.loss(b.network("", member, recipe.Dropout), recipe.Smoothing)
 	optimizer := graph.Optimizer{Method: recipe.Optimizer, Memory: recipe.Memory, Averaging: recipe.Averaging, Tuning: b.tuning}
-	options := cpu.Options{MaxRows: ceilDiv(rows, l.stepsPerEpoch), BFloat16: recipe.Precision == BFloat16, Team: team}
-	var err error
+	options := cpu.Options{MaxRows: max(ceilDiv(l.ownRows, l.stepsPerEpoch), 1), BFloat16: recipe.Precision == BFloat16, Team: team}
 	if l.trainer, err = cpu.NewTrainer(b.Graph, loss, job.startFrom(member, b.startingWeights(random)), optimizer, options); err != nil {
 		return nil, err
 	}
@@ -57,9 +71,13 @@ func newLearner(job *Job, member int, team *parallel.Team) (*learner, error) {
 		l.heldOut = make([]float32, l.Validation.Rows()*job.outputs())
 		l.latestOutputs = slices.Clone(l.heldOut)
 	}
-	l.startingLoss, err = l.scorer.score(nil, l.training, min(rows, scorerRows))
-	return l, err
+	if l.peers != nil {
+		l.pool = l.trainer.NewPool(l.peers.Sum)
+	}
+	return l, l.measureStart()
 }
+
+func (l *learner) stepsDone() int { return len(l.history)*l.stepsPerEpoch + l.stepInEpoch }
 
 func (l *learner) steps() int { return l.stepsPerEpoch * l.recipe.Epochs }
 
@@ -77,52 +95,69 @@ func (l *learner) stopReason() string {
 // rowsPerReport is how often a long epoch reports its steps.
 const rowsPerReport = 1 << 16
 
-// epoch trains on every row once, and then judges the weights. It reports the steps done so far.
+// epoch trains on the rest of an epoch's rows, and then judges the weights. It reports the steps done so far.
+// After errPaused, it goes on where it was.
 func (l *learner) epoch(ctx context.Context, report func(steps int)) error {
-	if err := l.rewind(); err != nil {
-		return err
-	}
-	total, first := 0.0, len(l.history)*l.stepsPerEpoch
-	stepsPerReport := ceilDiv(rowsPerReport, l.recipe.BatchSize)
-	for step := range l.stepsPerEpoch {
-		if err := ctx.Err(); err != nil {
+	if !l.placed {
+		if err := l.seek(); err != nil {
 			return err
 		}
-		loss, err := l.step(first + step)
+	}
+	stepsPerReport := ceilDiv(rowsPerReport, l.recipe.BatchSize)
+	for {
+		if l.peers == nil && ctx.Err() != nil {
+			return errPaused
+		}
+		pause, err := l.step(ctx, l.stepsDone())
 		if err != nil {
 			return err
 		}
-		if total += loss; (step+1)%stepsPerReport == 0 {
-			report(first + step + 1)
+		if l.stepInEpoch++; l.stepInEpoch == l.stepsPerEpoch {
+			err = l.judge(l.epochLoss / float64(l.allRows))
+			l.stepInEpoch, l.epochLoss, l.placed = 0, 0, false
+		}
+		if err != nil {
+			return err
+		}
+		if l.stepInEpoch%stepsPerReport == 0 {
+			report(l.stepsDone())
+		}
+		if pause {
+			return errPaused
+		} else if l.stepInEpoch == 0 {
+			return nil
 		}
 	}
-	return l.judge(total / float64(l.Train.Rows()))
 }
 
-func (l *learner) rewind() error {
-	var start Position
+// seek brings the training reader to the next step's rows.
+func (l *learner) seek() error {
+	at := Position{Row: l.rowsBefore(l.stepInEpoch)}
 	if l.recipe.Shuffle {
-		start.Order = (l.key + 2*uint64(len(l.history))) | 1
+		at.Order = (l.key + 2*uint64(len(l.history))) | 1
 	}
-	return l.training.Seek(start)
+	l.placed = true
+	return l.training.Seek(at)
 }
 
-// step returns the summed loss of the step's rows. A short last batch would take a full step on a
-// noisy gradient, so the rows left over are spread among the batches.
-func (l *learner) step(step int) (float64, error) {
-	rows := l.Train.Rows() / l.stepsPerEpoch
-	if step%l.stepsPerEpoch < l.Train.Rows()%l.stepsPerEpoch {
-		rows++
-	}
+// step reports whether to pause after it.
+func (l *learner) step(ctx context.Context, step int) (pause bool, err error) {
+	rows, allRows := l.rowsOf(step % l.stepsPerEpoch)
 	if err := l.training.Read(&l.batch, rows); err != nil {
-		return 0, err
+		return false, err
 	}
-	loss := l.trainer.Gradient(rows, l.key+uint64(step))
+	var loss float64
+	if key := l.key + uint64(step); l.peers == nil {
+		loss, pause = l.trainer.Gradient(rows, key), l.due.Load()
+	} else if loss, pause, err = l.pooledGradient(ctx, rows, allRows, key); err != nil {
+		return false, err
+	}
 	if !finite(loss) {
-		return 0, l.diverged(step+1, loss)
+		return false, l.diverged(step+1, loss)
 	}
 	l.trainer.Update(l.recipe.LearningRate*l.recipe.Schedule.factor(step, l.steps()), l.recipe.Momentum)
-	return loss * float64(rows), nil
+	l.epochLoss += loss * float64(allRows)
+	return pause, nil
 }
 
 // runaway is how many times its starting value an epoch's loss must be to count as diverged.

@@ -1,5 +1,7 @@
 package fit
 
+import "slices"
+
 // standing is what a member last reported.
 type standing struct {
 	done   float64
@@ -22,7 +24,7 @@ func (r *run) report(member, steps int) {
 	}
 	r.reporting.Lock()
 	defer r.reporting.Unlock()
-	r.standings[member] = now
+	r.standings[slices.Index(r.own, member)] = now
 	r.job.Progress(summarize(r.standings, l.recipe.Epochs))
 }
 

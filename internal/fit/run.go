@@ -6,6 +6,7 @@ import (
 	"errors"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/perceptron/perceptron/internal/parallel"
 )
@@ -21,7 +22,7 @@ func Run(ctx context.Context, job Job) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := r.train(ctx); err != nil {
+	if err := r.trainInRounds(ctx); err != nil {
 		return nil, err
 	}
 	return r.result(ctx)
@@ -30,27 +31,42 @@ func Run(ctx context.Context, job Job) (*Result, error) {
 // run is a job in progress.
 type run struct {
 	job      *Job
-	workers  int // members that train at once
+	own      []int // the members that this rank trains
+	workers  int   // members that train at once
 	learners []*learner
 	teams    []*parallel.Team
+	due      atomic.Bool // the round is over
 
 	reporting sync.Mutex
-	standings []standing
+	standings []standing // of the own members
 }
 
 // start spends the threads on members side by side, and any that are left inside the members.
 func start(job *Job) (*run, error) {
-	threads, members := parallel.Threads(job.Threads), len(job.Members)
+	threads, own := parallel.Threads(job.Threads), job.ownMembers()
 	r := &run{
-		job: job, workers: min(threads, members),
-		learners: make([]*learner, members), teams: make([]*parallel.Team, members), standings: make([]standing, members),
+		job: job, own: own, workers: max(min(threads, len(own)), 1),
+		learners: make([]*learner, len(job.Members)), standings: make([]standing, len(own)),
 	}
-	errs := make([]error, members)
-	parallel.Each(r.workers, members, func(_, i int) {
-		r.teams[i] = parallel.NewTeam(threads / members)
-		r.learners[i], errs[i] = newLearner(job, i, r.teams[i])
-	})
+	if job.pooled() != nil {
+		return r, r.startInStep(threads)
+	}
+	teams, errs := make([]*parallel.Team, len(r.learners)), make([]error, len(r.learners))
+	for _, i := range own {
+		teams[i] = parallel.NewTeam(threads / len(own))
+		r.teams = append(r.teams, teams[i])
+	}
+	parallel.Each(r.workers, len(r.learners), func(_, i int) { r.learners[i], errs[i] = newLearner(job, i, teams[i], &r.due) })
 	return r, cmp.Or(errs...)
+}
+
+// startInStep is for ranks that share each step. They must take the members in one order, so those get all threads in turn.
+func (r *run) startInStep(threads int) (err error) {
+	r.workers, r.teams = 1, []*parallel.Team{parallel.NewTeam(threads)}
+	for i := 0; i < len(r.learners) && err == nil; i++ {
+		r.learners[i], err = newLearner(r.job, i, r.teams[0], &r.due)
+	}
+	return err
 }
 
 func (r *run) close() {
@@ -65,18 +81,22 @@ func (r *run) train(ctx context.Context) error {
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	waiting, errs := make(chan int, len(r.learners)), make([]error, len(r.learners))
-	for i := range r.learners {
+	for _, i := range r.unfinished() {
 		waiting <- i
 	}
 	parallel.Each(r.workers, r.workers, func(int, int) {
 		for {
 			select {
 			case i := <-waiting:
-				if err := r.turn(ctx, i); err == nil && r.learners[i].stopReason() == "" {
-					waiting <- i
-				} else if err != nil && !errors.Is(err, ctx.Err()) {
+				switch err := r.turn(ctx, i); {
+				case errors.Is(err, errPaused):
+					return
+				case err != nil:
 					errs[i] = err
 					stop()
+					return
+				case r.learners[i].stopReason() == "":
+					waiting <- i
 				}
 			default:
 				return // each unfinished member has a worker
@@ -96,7 +116,6 @@ func (r *run) turn(ctx context.Context, member int) error {
 		if err := l.epoch(ctx, report); err != nil {
 			return err
 		}
-		report(len(l.history) * l.stepsPerEpoch)
 	}
 	return nil
 }
@@ -107,7 +126,7 @@ func (r *run) result(ctx context.Context) (*Result, error) {
 	var reasons []string
 	for _, l := range r.learners {
 		if len(l.history) == 0 {
-			return nil, ctx.Err()
+			return nil, cmp.Or(ctx.Err(), context.Canceled) // or another rank's has ended
 		}
 		if err := l.checkKept(); err != nil {
 			return nil, err

@@ -24,11 +24,10 @@ func sideRecipe(rows, batch, steps int) fit.Recipe {
 
 // linearBaseline fits logistic or ridge regression, with the customary penalty of 1, to a network's job.
 // It returns nil where that diverges, as it may on unscaled inputs.
-func linearBaseline(ctx context.Context, work fit.Job, examples *fit.Examples, rows []int32) (*model.Network, error) {
-	rows = thin(rows, sideRows)
-	work.Recipe = sideRecipe(len(rows), 128, 300)
-	work.Recipe.LearningRate, work.Recipe.WeightDecay = 0.08, 1/float64(len(rows))
-	work.Members, work.Progress, work.Threads = []fit.Member{{Train: examples.Select(rows)}}, nil, 1
+func linearBaseline(ctx context.Context, work fit.Job, rows fit.Source) (*model.Network, error) {
+	work.Recipe = sideRecipe(rows.Rows(), 128, 300)
+	work.Recipe.LearningRate, work.Recipe.WeightDecay = 0.08, 1/float64(rows.Rows())
+	work.Members, work.Progress, work.Threads = []fit.Member{{Train: rows}}, nil, 1
 	result, err := fit.Run(context.WithoutCancel(ctx), work)
 	if errors.Is(err, fit.ErrDiverged) {
 		return nil, nil

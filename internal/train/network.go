@@ -47,11 +47,30 @@ func (n *Network) Learn(ctx context.Context, job *Job) (*Learned, error) {
 	if err != nil {
 		return nil, err
 	}
-	continued := work
-	if from := job.Data.From; from != nil {
-		continued.From = &from.Scorer.(*model.Network).Network
+	var rows digest
+	if job.Options.needsFacts() {
+		rows.add(job.Data.Table)
 	}
-	result, err := fit.Run(ctx, continued)
+	return n.learn(ctx, job, work, rows, examples.Select(thin(job.Trained, sideRows)))
+}
+
+// learn runs the work, whose rows have the given digest. The baseline is fitted to a few of them.
+func (n *Network) learn(ctx context.Context, job *Job, work fit.Job, rows digest, few fit.Source) (*Learned, error) {
+	main := work
+	main.Cluster, main.SpreadMembers = job.Options.Cluster, job.Options.SpreadMembers
+	if from := job.Data.From; from != nil {
+		main.From = &from.Scorer.(*model.Network).Network
+	}
+	if job.Options.needsFacts() {
+		facts, err := job.facts(&work.Recipe, rows)
+		if err != nil {
+			return nil, err
+		}
+		if main.Checkpoints, err = job.checkpoints(&work.Recipe, facts); err != nil {
+			return nil, err
+		}
+	}
+	result, err := fit.Run(ctx, main)
 	if err != nil {
 		return nil, err
 	}
@@ -63,7 +82,7 @@ func (n *Network) Learn(ctx context.Context, job *Job) (*Learned, error) {
 		return nil, err
 	}
 	if len(work.Recipe.Hidden) > 0 && !n.NoBaseline {
-		learned.Baseline = func() (*model.Network, error) { return linearBaseline(ctx, work, examples, job.Trained) }
+		learned.Baseline = func() (*model.Network, error) { return linearBaseline(ctx, work, few) }
 	}
 	return learned, nil
 }
@@ -75,13 +94,7 @@ func (n *Network) work(job *Job) (fit.Job, *fit.Examples, error) {
 		return fit.Job{}, nil, err
 	}
 	recipe.Validation = job.Plan.Validation
-	work := fit.Job{
-		Recipe: recipe, Layout: job.Encoder.Layout(),
-		Seed: job.Options.Seed, Threads: job.Options.Threads, Progress: job.Options.Progress,
-	}
-	for i := range job.Heads {
-		work.Heads = append(work.Heads, fit.Head{Loss: job.Losses[i], Width: job.Heads[i].Width()})
-	}
+	work := job.emptyWork(recipe)
 	training, err := job.Examples(job.Data, job.Trained)
 	if err != nil {
 		return work, nil, err
@@ -99,6 +112,15 @@ func (n *Network) work(job *Job) (fit.Job, *fit.Examples, error) {
 	return work, training, nil
 }
 
+// emptyWork lacks only its members' rows.
+func (j *Job) emptyWork(recipe fit.Recipe) fit.Job {
+	work := fit.Job{Recipe: recipe, Layout: j.Encoder.Layout(), Seed: j.Options.Seed, Threads: j.Options.Threads, Progress: j.Options.Progress}
+	for i := range j.Heads {
+		work.Heads = append(work.Heads, fit.Head{Loss: j.Losses[i], Width: j.Heads[i].Width()})
+	}
+	return work
+}
+
 // Examples encodes all of d's table for a network. The weights have a mean of 1 over the given rows.
 func (j *Job) Examples(d *Data, rows []int32) (*fit.Examples, error) {
 	binding, err := j.Encoder.BindTable(d.Table)
@@ -109,12 +131,28 @@ func (j *Job) Examples(d *Data, rows []int32) (*fit.Examples, error) {
 		Layout: j.Encoder.Layout(), Inputs: new(encode.Rows),
 		Targets: d.targets(j.Heads), Weights: d.lossWeights(j.Heads, rows, j.Options.Balance),
 	}
-	binding.Encode(examples.Inputs, 0, d.Table.Rows(), nil)
+	var surprises encode.Notes
+	if binding.Encode(examples.Inputs, 0, d.Table.Rows(), &surprises); d.From != nil {
+		j.noteSurprises(&surprises) // the encoder is frozen, so a new category gets no feature
+	}
 	return examples, nil
 }
 
 // within returns the network with the members and epochs that fit what is left of the job's time limit.
 func (n *Network) within(ctx context.Context, job *Job, began time.Time) (*Network, error) {
+	// A resumed training keeps what the clock chose the first time.
+	if then, members, err := job.Options.Checkpoint.load(); err != nil {
+		return nil, err
+	} else if members != nil {
+		return n.With(func(r *fit.Recipe) {
+			if !n.KeepMembers {
+				r.Members = then.Members
+			}
+			if !n.KeepEpochs {
+				r.Epochs = then.Epochs
+			}
+		}), nil
+	}
 	work, _, err := n.work(job)
 	if err != nil {
 		return nil, err

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"os"
 	"slices"
-	"unsafe"
 
 	"github.com/perceptron/perceptron/linear"
 )
@@ -76,10 +75,6 @@ func unlessAllOne(values []float64) []float64 {
 // parts views the block as bytes, in this machine's own order: the file never leaves the process.
 func (b *spoolBlock) parts() [5][]byte {
 	return [...][]byte{bytesOf(b.labels), bytesOf(b.ends), bytesOf(b.indices), bytesOf(b.values), bytesOf(b.weights)}
-}
-
-func bytesOf[T int32 | float64](s []T) []byte {
-	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(s))), len(s)*int(unsafe.Sizeof(T(0))))
 }
 
 func (s *spool) endBlock() (err error) {

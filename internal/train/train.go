@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/perceptron/perceptron/internal/cluster"
 	"github.com/perceptron/perceptron/internal/encode"
 	"github.com/perceptron/perceptron/internal/fit"
 	"github.com/perceptron/perceptron/internal/graph"
@@ -35,6 +36,21 @@ type Options struct {
 	// Start is called before the scorer learns.
 	Start    func(*Job)
 	Progress func(fit.Progress)
+
+	// The rest is for networks.
+	Checkpoint    Checkpoint
+	Cluster       *cluster.Group
+	SpreadMembers bool
+	// Settings names and spells the settings that a checkpoint or another rank must share.
+	Settings func(fit.Recipe) map[string]string
+}
+
+// sharing is the group over which the rows are divided, or nil if they are not.
+func (o *Options) sharing() *cluster.Group {
+	if o.SpreadMembers {
+		return nil
+	}
+	return o.Cluster
 }
 
 // A Method is a way to learn a scorer.
