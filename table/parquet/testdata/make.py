@@ -4,8 +4,8 @@ import datetime as dt
 from decimal import Decimal
 
 import numpy as np
-import pyarrow as pa  # type: ignore[import-untyped]
-import pyarrow.parquet as pq  # type: ignore[import-untyped]
+import pyarrow as pa
+import pyarrow.parquet as pq
 
 moment = dt.datetime(1969, 12, 31, 12, 30, 1, 500000, dt.UTC)
 table = pa.table(
