@@ -46,7 +46,7 @@ func explainFlagError(cmd *cobra.Command, err error) error {
 	}
 	if unknown, ok := errors.AsType[*pflag.NotExistError](err); ok && unknown.GetSpecifiedShortnames() == "" {
 		if near := nearFlags(cmd, unknown.GetSpecifiedName()); near != nil {
-			return fmt.Errorf("%w; did you mean --%s?", err, strings.Join(near, " or --")) //nolint:staticcheck // a question
+			return fmt.Errorf("%w; did you mean --%s?", err, strings.Join(near, " or --"))
 		}
 	}
 	return err

@@ -125,7 +125,6 @@ func (a *app) suggest(program, dir string) {
 		{"train", data, "--target body_mass_g --test 0.2 -o", file("mass.safetensors")},
 		{"cv", data, "--target sex --preset fast"},
 		{"demo xor"},
-		{"demo xor"},
 		{"help"},
 	} {
 		a.out.Printf("  %s %s\n", program, strings.Join(args, " "))

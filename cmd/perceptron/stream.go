@@ -42,7 +42,9 @@ func (a *app) prepareTraining(ctx context.Context, s *settings, names []string) 
 		}, done, a.readValidation(ctx, s)
 	}
 	t, err := a.readForTraining(ctx, s, names)
-	return func(ctx context.Context, c perceptron.Config) (*perceptron.Model, error) { return perceptron.Train(ctx, t, c) }, done, err
+	return func(ctx context.Context, c perceptron.Config) (*perceptron.Model, error) {
+		return perceptron.Train(ctx, t, c)
+	}, done, err
 }
 
 func isPipe(name string) bool {

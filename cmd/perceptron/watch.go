@@ -43,11 +43,12 @@ func (w *watcher) start(setup perceptron.Setup) {
 
 func (w *watcher) progress(p perceptron.Progress) {
 	state := fmt.Sprintf("epoch %d/%d", min(p.Epoch+1, p.Epochs), p.Epochs)
-	if w.rule {
+	switch {
+	case w.rule:
 		state += ", test-then-train error " + console.Percent(p.TrainingLoss)
-	} else if p.ValidationLoss != 0 {
+	case p.ValidationLoss != 0:
 		state += fmt.Sprintf(", loss %.4f", p.ValidationLoss)
-	} else if p.TrainingLoss != 0 {
+	case p.TrainingLoss != 0:
 		state += fmt.Sprintf(", loss %.4f", p.TrainingLoss)
 	}
 	w.bar.Set(p.Done, state)
