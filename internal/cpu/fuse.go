@@ -14,6 +14,7 @@ const (
 	fuseBias    fusion = 1 << iota // a bias into the product before it
 	fuseFinish                     // a ReLU, or any activation's gradient, into the product before it
 	fuseTwins                      // a slope into its activation, and a loss's gradient into the loss
+	fusePool                       // a max pool into the convolution before it, and likewise for the gradients
 	fuseMemory                     // a value into the place of one that is no longer needed
 	everyFusion = fuseMemory<<1 - 1
 )

@@ -52,6 +52,8 @@ type instruction struct {
 	// A product's epilogue.
 	bias, with graph.Value
 	finish     kernel.Finish
+	// pool follows a convolution, whose twin is then its choices. Its gradients find those in with.
+	pool *graph.Window
 }
 
 // ErrNoBFloat16 is the error for Options.BFloat16 on a CPU that has no such products.
@@ -80,6 +82,7 @@ func compile(g *graph.Graph, outputs, gradients []graph.Value, options Options) 
 	kept = slices.DeleteFunc(kept, func(v graph.Value) bool { return v == graph.None })
 	p.list(kept)
 	p.fuse(kept)
+	p.fusePools(kept)
 	p.place(kept, gradients)
 	return p, nil
 }

@@ -59,6 +59,12 @@ func (g *Graph) sumTo(gradient, of Value) Value {
 	if slices.Equal(g.Shape(gradient), g.Shape(of)) {
 		return gradient
 	}
+	if g.err == nil {
+		// Unpooling adds only zeros, so the sum can be taken on the small side.
+		if _, unpooled := g.nodes[gradient].Op.(Unpool); unpooled {
+			gradient = g.nodes[gradient].Inputs[0]
+		}
+	}
 	return g.Apply(SumRows{}, gradient)
 }
 

@@ -72,17 +72,15 @@ func (c *Core) AddFilterGradient(gradient, upstream Matrix, image []float32, w W
 	}
 }
 
-// ImageGradients sets the gradients of Convolve's images, which follow each other as their results' gradients do.
-func (c *Core) ImageGradients(gradients []float32, upstream, filters Matrix, w Window) {
-	down, across := w.Places()
-	places, pixels := down*across, w.Height*w.Width
-	mustFit(upstream.Stride == upstream.Columns && len(gradients) == upstream.Rows/places*pixels*w.Channels)
-	gradientOf := c.spreadGradient
+// ImageGradients sets the gradients of Convolve's images, which follow each other. It asks upstream
+// for the gradient of each one's result, without gaps between its rows.
+func (c *Core) ImageGradients(gradients []float32, filters Matrix, w Window, upstream func(image int) Matrix) {
+	gradientOf, size := c.spreadGradient, w.Height*w.Width*w.Channels
 	if w.Stride == 1 {
 		filters, gradientOf = c.flipped(filters, w), c.convolveGradient
 	}
-	for i := range upstream.Rows / places {
-		gradientOf(gradients[i*pixels*w.Channels:][:pixels*w.Channels], upstream.RowRange(i*places, (i+1)*places), filters, w)
+	for i := range len(gradients) / size {
+		gradientOf(gradients[i*size:][:size], upstream(i), filters, w)
 	}
 }
 
@@ -98,6 +96,7 @@ func (c *Core) flipped(filters Matrix, w Window) Matrix {
 
 // convolveGradient is for a stride of 1, where the gradient is itself a convolution.
 func (c *Core) convolveGradient(gradient []float32, upstream, flipped Matrix, w Window) {
+	mustFit(upstream.Stride == upstream.Columns)
 	back := Window{Channels: upstream.Columns, Size: w.Size, Stride: 1, Padding: w.Size - 1 - w.Padding}
 	back.Height, back.Width = w.Places()
 	c.Convolve(Product{C: Dense(gradient, w.Height*w.Width, w.Channels), B: flipped}, upstream.Data, back)

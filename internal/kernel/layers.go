@@ -19,7 +19,7 @@ var portableLayers = layerKernels{
 // layerMemory is a core's arguments and scratch memory for those kernels.
 type layerMemory struct {
 	pooling                      pooling
-	padded, filters              scratch
+	padded, filters, image       scratch
 	border                       Matrix // in padded, with zeros around an image of the shape bordered
 	bordered                     Window
 	keys, values, scores, slopes scratch

@@ -90,7 +90,7 @@ func TestConvolutionAgreesWithPlainSums(t *testing.T) {
 				}
 			}
 			f.core.Convolve(Product{C: out, B: weights, Bias: bias}, image, w)
-			f.core.ImageGradients(imageGradient, upstream, weights, w)
+			f.core.ImageGradients(imageGradient, weights, w, func(int) Matrix { return upstream })
 			f.core.AddFilterGradient(filterGradient, upstream, image, w)
 			f.agree("result", out, wantOut, 1e-4)
 			f.agree("image's gradient", row(imageGradient), row(wantImage), 1e-4)

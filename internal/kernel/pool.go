@@ -29,6 +29,11 @@ func (c *Core) Unpool(image, pooled, choices []float32, w Window) {
 	c.overWindows(c.tier.layers.unpool, pooled, choices, image, w)
 }
 
+// Image returns the core's own memory for one image under the window, with a row for each pixel.
+func (c *Core) Image(w Window) Matrix {
+	return Dense(c.layers.image.matrix(1, w.Height*w.Width*w.Channels).Row(0), w.Height*w.Width, w.Channels)
+}
+
 func (c *Core) overWindows(run func(*pooling), pooled, choices, image []float32, w Window) {
 	down, across := w.Places()
 	imageRow, pooledRow := w.Width*w.Channels, across*w.Channels

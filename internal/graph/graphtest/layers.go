@@ -8,6 +8,7 @@ func layerCases() []Case {
 		{"functions", functions},
 		{"axes", axes},
 		{"convolution", convolution},
+		{"pooled convolutions", pooledConvolutions},
 		{"strided convolution", stridedConvolution},
 		{"layer norm", layerNorm},
 		{"attention", attention(false)},
@@ -42,6 +43,11 @@ func convolution(g *graph.Graph) graph.Value {
 	x := g.MaxPool(convolve(g, "first", g.Input("x", rows, 5, 6, 1), 3, 3, 1, 1), 2)
 	x = g.MaxPool(g.Activate(convolve(g, "second", g.Activate(x, graph.ReLU, 0), 2, 3, 1, 1), graph.ReLU, 0), 2)
 	return squared(g, flatten(g, x))
+}
+
+func pooledConvolutions(g *graph.Graph) graph.Value {
+	x := g.MaxPool(convolve(g, "first", g.Input("x", rows, 6, 4, 1), 2, 1, 1, 0), 2)
+	return squared(g, flatten(g, g.MaxPool(convolve(g, "second", x, 3, 3, 1, 1), 2)))
 }
 
 func stridedConvolution(g *graph.Graph) graph.Value {
