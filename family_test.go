@@ -26,9 +26,10 @@ var familyModels = []string{"perceptron", "averaged", "pocket", "passive-aggress
 // onePass is the setting under which training on A and then B equals training on both.
 func onePass(c perceptron.Config) perceptron.Config {
 	c.Epochs, c.Shuffle, c.Scale, c.Validation = 1, new(false), new(false), new(0.0)
-	if c.Model == "kernel" {
+	switch c.Model {
+	case "kernel":
 		c.Gamma, c.Budget = 0.2, 30
-	} else if c.Model == "mark1" {
+	case "mark1":
 		c.Hidden = []int{40}
 	}
 	return c
@@ -279,6 +280,14 @@ func TestTheFamilyRefusesWhatItCannotLearn(t *testing.T) {
 		if bad, ok := errors.AsType[*perceptron.ConfigError](c.Check()); !ok || bad.Field != field {
 			t.Errorf("a bad %s gives %v", field, c.Check())
 		}
+	}
+}
+
+func TestRowsInTheOrderOfTheirClassesGetAWarning(t *testing.T) {
+	data := makeTable("x,y", 100, 1, func(i int, r *rand.Rand) []any { return []any{r.Float64(), i < 50} })
+	wantNote(t, mustTrain(t, data, perceptron.Config{Model: "perceptron", Epochs: 1}).Training().Notes, "y", 0, "sorted by class")
+	if notes := mustTrain(t, shapes(100, 1), perceptron.Config{Model: "perceptron", Epochs: 1}).Training().Notes; notes != nil {
+		t.Errorf("mixed rows get the notes %v", notes)
 	}
 }
 

@@ -49,7 +49,11 @@ func (m *Model) Layers() []Layer {
 	for j := range first.Weights {
 		first.Weights[j], first.Biases[j] = parts.Encoder.OwnUnits(first.Weights[j], first.Biases[j])
 	}
-	for j, neuron := range model.OutputNeurons(parts.Scorer, parts.Heads, len(last.Biases)) {
+	neurons := model.OutputNeurons(parts.Scorer, parts.Heads, len(last.Biases))
+	if len(neurons) != len(last.Biases) {
+		return nil
+	}
+	for j, neuron := range neurons {
 		if head := neuron.Head; head.Task == model.Regression && !head.Exponential {
 			last.Biases[j] = head.Center + head.Scale*last.Biases[j]
 			for k := range last.Weights[j] {

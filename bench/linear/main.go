@@ -1,7 +1,7 @@
 // Command linear compares the perceptron family with scikit-learn and Vowpal Wabbit, times the separability
 // decision, and prints the tables of docs/perceptron.md.
 //
-//	go run ./bench/linear [-peers FOLDER] FOLDER [error|memory|file|separable]...
+//	go run ./bench/linear [-peers FOLDER] FOLDER [error|memory|copies|words|separable]...
 //
 // The folder holds train.libsvm and test.libsvm, numbered from 1, such as those of a9a.
 package main
@@ -47,7 +47,13 @@ func run(peers *peer.Environments, folder string, only []string) error {
 	for _, section := range []struct {
 		name string
 		run  func() error
-	}{{"error", b.errors}, {"memory", b.inMemory}, {"file", b.fromFile}, {"separable", separable}} {
+	}{
+		{"error", b.errors},
+		{"memory", b.inMemory},
+		{"copies", func() error { return b.fromFile("copies of the given rows", repeated(b.train)) }},
+		{"words", func() error { return b.fromFile("real values, 60 of 50,000 features", generated(words, wordsPerRow)) }},
+		{"separable", separable},
+	} {
 		if len(only) > 0 && !slices.Contains(only, section.name) {
 			continue
 		}

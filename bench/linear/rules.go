@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os/exec"
 	"path/filepath"
 
@@ -69,34 +70,21 @@ func (b *bench) inMemory() error {
 	return nil
 }
 
-func (b *bench) fromFile() error {
-	const size = 100e6
-	command, copies, sparse := filepath.Join(b.scratch, "perceptron"), filepath.Join(b.scratch, "copies.libsvm"), filepath.Join(b.scratch, "large.libsvm")
-	err := errors.Join(
-		exec.Command("go", "build", "-o", command, "./cmd/perceptron").Run(),
-		write(copies, size, repeated(b.train)), write(sparse, size, generated(words, wordsPerRow)))
-	if err != nil {
+// fromFile times the command, as a process, on 100 MB of rows.
+func (b *bench) fromFile(name string, rows func(io.Writer) (int, error)) error {
+	command, path := filepath.Join(b.scratch, "perceptron"), filepath.Join(b.scratch, name+".libsvm")
+	if err := errors.Join(exec.Command("go", "build", "-o", command, "./cmd/perceptron").Run(), write(path, 100e6, rows)); err != nil {
 		return err
 	}
 	fmt.Println("| Seconds from 100 MB to a model | Epochs | perceptron | scikit-learn | Vowpal Wabbit |\n|---|--:|--:|--:|--:|")
-	for _, set := range [][2]string{{"copies of the given rows", copies}, {"real values, 60 of 50,000 features", sparse}} {
-		for _, epochs := range []string{"1", "5"} {
-			ours, err1 := leastSeconds(2, func() error {
-				return exec.Command(command, "train", set[1], "--model", "averaged", "--epochs", epochs, "-o", command+".safetensors").Run()
-			})
-			sklearn, err2 := b.leastOfTwo("sklearn", epochs, set[1])
-			vw, err3 := b.leastOfTwo("vw", epochs, set[1])
-			if err := errors.Join(err1, err2, err3); err != nil {
-				return err
-			}
-			fmt.Printf("| %s | %s | %.2f | %.2f (%.1f×) | %.2f (%.1f×) |\n", set[0], epochs, ours, sklearn, sklearn/ours, vw, vw/ours)
+	for _, epochs := range []string{"1", "5"} {
+		ours, err1 := leastSeconds(1, exec.Command(command, "train", path, "--model", "averaged", "--epochs", epochs, "-o", path+".safetensors").Run)
+		sklearn, err2 := b.ask("sklearn", epochs, path)
+		vw, err3 := b.ask("vw", epochs, path)
+		if err := errors.Join(err1, err2, err3); err != nil {
+			return err
 		}
+		fmt.Printf("| %s | %s | %.1f | %.1f (%.1f×) | %.1f (%.1f×) |\n", name, epochs, ours, sklearn, sklearn/ours, vw, vw/ours)
 	}
 	return nil
-}
-
-func (b *bench) leastOfTwo(args ...string) (float64, error) {
-	first, err1 := b.ask(args...)
-	second, err2 := b.ask(args...)
-	return min(first, second), errors.Join(err1, err2)
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/perceptron/perceptron"
+	"github.com/perceptron/perceptron/internal/commandline"
 	"github.com/perceptron/perceptron/internal/console"
 )
 
@@ -18,7 +19,7 @@ func describeFamily(s perceptron.Config) string {
 	case "kernel":
 		return "a perceptron with the " + s.Kernel + " kernel"
 	case "mark1":
-		return fmt.Sprintf("a Mark I perceptron with %s", console.Counted(s.Hidden[0], "random unit"))
+		return "a Mark I perceptron with " + commandline.Widths(s.Hidden) + " random units"
 	}
 	return "a " + s.Model + " perceptron"
 }

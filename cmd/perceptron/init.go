@@ -54,18 +54,17 @@ func readInit(source string) (layers []perceptron.Layer, err error) {
 	}
 	var given weightsJSON
 	err = json.Unmarshal([]byte(strings.TrimPrefix(string(text), "\ufeff")), &given)
-	if _, misplaced := errors.AsType[*json.UnmarshalTypeError](err); misplaced || err == nil && (given.Weights == nil) == (given.Layers == nil) {
+	if _, misplaced := errors.AsType[*json.UnmarshalTypeError](err); misplaced || err == nil && (given.Weights == nil) == (len(given.Layers) == 0) {
 		return nil, fmt.Errorf("%s does not hold weights; %s", name, initForms)
 	} else if err != nil {
 		return nil, fmt.Errorf("%s is not JSON (%w); %s", name, err, initForms)
 	}
-	if given.Layers == nil {
+	if len(given.Layers) == 0 {
 		given.Layers = []layerJSON{given.layerJSON}
 	}
-	layers = []perceptron.Layer{}
 	for _, layer := range given.Layers {
-		if layer.Bias == nil {
-			layer.Bias = make([]float64, len(layer.Weights))
+		if layer.Weights == nil || layer.Bias == nil {
+			return nil, fmt.Errorf(`%s lacks "weights" or "bias" in layer %d; %s`, name, len(layers)+1, initForms)
 		}
 		layers = append(layers, perceptron.Layer{Weights: layer.Weights, Biases: layer.Bias})
 	}

@@ -40,6 +40,9 @@ func outputNames(m *perceptron.Model, count int) (names, functions []string) {
 	parts, settings := model.Of(m), m.Training().Settings
 	for _, neuron := range model.OutputNeurons(parts.Scorer, parts.Heads, count) {
 		name, function := neuron.Head.Target.Name+" = "+neuron.Label, "softmax"
+		if len(parts.Heads) == 1 && count > 2 {
+			name = neuron.Label
+		}
 		switch {
 		case neuron.Head.Exponential:
 			name, function = neuron.Head.Target.Name, "exp"
@@ -157,14 +160,10 @@ func (a *app) drawModel(ctx context.Context, flags graphFlags, args []string) er
 		_, err := io.WriteString(w, text)
 		return err
 	})
-	if err != nil || output == "-" {
+	if err != nil {
 		return err
 	}
-	return a.wrote(output)
-}
-
-func (a *app) wrote(path string) error {
-	return a.result(map[string]string{"output": path}, func() { a.out.Printf("Wrote %s\n", console.Bold(path)) })
+	return a.wrote("the graph", output)
 }
 
 func (a *app) drawSignalFlow(ctx context.Context, m *perceptron.Model, output string) error {
@@ -184,5 +183,5 @@ func (a *app) drawSignalFlow(ctx context.Context, m *perceptron.Model, output st
 	if err := a.writePicture(ctx, output, figure); err != nil {
 		return err
 	}
-	return a.wrote(output)
+	return a.wrote("the graph", output)
 }

@@ -45,7 +45,7 @@ func (f Figure) size() (width, height vg.Length) {
 func (f Figure) draw(canvas vg.CanvasSizer) {
 	c, tiles := draw.New(canvas), f.tiles()
 	c.SetColor(color.White)
-	c.Fill(c.Rectangle.Path())
+	c.Fill(c.Path())
 	for i, panel := range f.Panels {
 		panel.draw(tiles.At(c, i%tiles.Cols, i/tiles.Cols))
 	}

@@ -140,7 +140,7 @@ func (m marks) Plot(c draw.Canvas, _ *plot.Plot) {
 func (m marks) shade(c draw.Canvas) {
 	const stripes, strength = 240, 0.14
 	c.SetColor(Blue.tint(strength))
-	c.Fill(c.Rectangle.Path())
+	c.Fill(c.Path())
 	var path vg.Path
 	for i := 0.0; i < stripes; i++ {
 		for _, run := range m.regionRuns(m.x, m.y.at((i+0.5)/stripes)) {

@@ -45,7 +45,7 @@ var claims = map[string]func(facts map[string]any) bool{
 	},
 	"mark1": func(f map[string]any) bool {
 		wrong := f["error_percent"].([]float64)
-		return wrong[3] < 5 && wrong[0] > 2*wrong[2]
+		return wrong[3] < min(8, f["pixel_error_percent"].([]float64)[3]) && wrong[0] > 2*wrong[2]
 	},
 }
 

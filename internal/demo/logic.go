@@ -58,7 +58,7 @@ func logic(_ context.Context, s *Show, _ *rand.Rand) error {
 		newGate("OR", "a", "b").unit("OR", 0.8, 0.5, 1, both),
 		newGate("NOT", "a").unit("NOT", 0.8, 0.5, 0, nil, a),
 		newGate("NOR", "a", "b").unit("NOR", 0.8, 0.5, 0, nil, a, b),
-		newGate("XOR", "a", "b").unit("both", 0.5, 0.08, 2, both).unit("XOR", 0.8, 0.7, 1, both, 2),
+		newGate("XOR", "a", "b").unit("both", 0.4, 0.08, 2, both).unit("XOR", 1, 0.62, 1, both, 2),
 		newGate("A full adder", "a", "b", "c").unit("carry", 0.36, 0.05, 2, []int{a, b, c}).unit("all", 0.5, 0.92, 3, []int{a, b, c}).
 			unit("one", 0.66, 0.48, 1, []int{a, b, c}, 3).unit("sum", 1, 0.7, 1, []int{4, 5}),
 	}

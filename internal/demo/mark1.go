@@ -31,7 +31,7 @@ var letters = []struct {
 // drawLetter gives a letter a random size, slant and place, and then flips a share of the pixels.
 func drawLetter(class int, noise float64, random *rand.Rand) linear.Row {
 	within := func(reach float64) float64 { return reach * (2*random.Float64() - 1) }
-	width, height, slant, left, top := 1.8+within(0.3), 2.1+within(0.3), within(0.4), retina/2+within(2.3), retina/2+within(1.7)
+	width, height, slant, left, top := 1.8+within(0.3), 2.1+within(0.3), within(0.4), retina/2+within(3), retina/2+within(2.5)
 	pixels := make([]float64, retina*retina)
 	for _, path := range letters[class].strokes {
 		for ; len(path) > 2; path = path[2:] {
@@ -88,21 +88,21 @@ func read(m *linear.Model, rows []linear.Row, noise float64) (float64, chart.Gal
 }
 
 func mark1(ctx context.Context, s *Show, random *rand.Rand) error {
-	const examples, tests, trainingNoise = 4000, 800, 0.05
+	const examples, tests, trainingNoise = 5000, 800, 0.02
 	layer := &linear.Mark1{Units: 1000, Wires: 20, Threshold: 2, Seed: random.Uint64()}
 	training := drawLetters(examples, trainingNoise, random)
 	var models [2]*linear.Model
 	for i, layer := range []*linear.Mark1{layer, nil} {
 		learner, err := linear.New(linear.Config{Rule: linear.Averaged, Classes: len(letters), Mark1: layer})
 		if err == nil {
-			_, err = learner.Fit(ctx, training, linear.FitOptions{Epochs: 5, Tolerance: -1, Shuffle: true})
+			_, err = learner.Fit(ctx, training, linear.FitOptions{Epochs: 4, Tolerance: -1, Shuffle: true})
 		}
 		if err != nil {
 			return err
 		}
 		models[i] = learner.Model()
 	}
-	noises := []float64{0.3, 0.2, 0.1, 0, trainingNoise} // the last makes the still picture
+	noises := []float64{0.2, 0.1, 0.05, 0, trainingNoise} // the last makes the still picture
 	series := []chart.Series{{Name: "Mark I", Mark: chart.Dots}, {Name: "weights on the pixels", Mark: chart.Crosses, Color: chart.Orange}}
 	var galleries []chart.Gallery
 	for _, noise := range noises {

@@ -167,5 +167,5 @@ func OutputNeurons(scorer Scorer, heads []Head, count int) (neurons []OutputNeur
 			neurons = append(neurons, OutputNeuron{head, label})
 		}
 	}
-	return neurons[:min(count, len(neurons))]
+	return neurons
 }

@@ -91,6 +91,9 @@ func (m *Model) check() error {
 	if m.Scorer.Width() != m.Width() {
 		return fmt.Errorf("the scorer has %d outputs, and the targets take %d", m.Scorer.Width(), m.Width())
 	}
+	if _, linear := m.Scorer.(*Linear); linear && (len(m.Heads) != 1 || !m.Heads[0].HasClasses()) {
+		return errors.New("a perceptron has one target, of classes")
+	}
 	if m.Spread != nil && m.Spread.Width() != countRegression(m.Heads) {
 		return errors.New("the spread network does not fit the targets")
 	}

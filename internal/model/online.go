@@ -23,7 +23,7 @@ type Online struct {
 // NewOnline reports false if the model's scorer is of another kind.
 func NewOnline(m *Model) (*Online, bool) {
 	scorer, ok := m.Scorer.(*Linear)
-	if !ok || len(m.Heads) != 1 || !m.Heads[0].HasClasses() {
+	if !ok {
 		return nil, false
 	}
 	o := &Online{from: m, scorer: scorer, learner: scorer.Learner(), classes: map[string]int{}}

@@ -77,6 +77,10 @@ func (p *Perceptron) Learn(ctx context.Context, job *Job) (*Learned, error) {
 	if err != nil {
 		return nil, err
 	}
+	if !p.Shuffle && inMemory.sortedByClass() {
+		job.Notes = append(job.Notes, Note{Column: job.Heads[0].Target.Name, Warning: true, Message: "the rows come sorted by class, " +
+			"which flatters the test-then-train error and favours the last class; --shuffle mixes them"})
+	}
 	var rows course = inMemory
 	if job.Data.stream != nil {
 		if rows, err = job.Data.stream.course(ctx, job, flip); err != nil {

@@ -116,6 +116,21 @@ func explainInput(err error, encoder *encode.Encoder, where func(row int) string
 	return fmt.Errorf("%s: %s", place, bad.Problem)
 }
 
+// sortedByClass reports whether neighbours differ in class far more seldom than chance would have it.
+func (r *tableRows) sortedByClass() bool {
+	counts, changes, n := map[int]float64{}, 0.0, float64(len(r.list))
+	for i, row := range r.list {
+		if counts[row.Class]++; i > 0 && row.Class != r.list[i-1].Class {
+			changes++
+		}
+	}
+	byChance := n
+	for _, count := range counts {
+		byChance -= count * count / n
+	}
+	return byChance >= 20 && changes < byChance/10
+}
+
 // errorRate returns the share of the rows' weight that the model gets wrong.
 func (r *tableRows) errorRate(m *linear.Model) float64 {
 	var wrong, total float64

@@ -85,7 +85,7 @@ func (t *Textbook) Learn(ctx context.Context, job *Job) (*Learned, error) {
 func (t *Textbook) work(job *Job) (work textbook.Job, err error) {
 	layout, rows := job.Encoder.Layout(), job.Trained
 	work = textbook.Job{Shape: TextbookShape(layout.Width(), t.Hidden, t.Activation, job.Heads), Settings: t.Settings, Examples: len(rows)}
-	work.Seed, work.Epochs = job.Options.Seed, cmp.Or(t.Epochs, min(max(500_000/len(rows), 20), 10_000))
+	work.Seed, work.Epochs = job.Options.Seed, cmp.Or(t.Epochs, min(max(100_000/len(rows), 20), 10_000))
 	if work.Size() > mostTextbookWeights {
 		return work, fmt.Errorf("the textbook network would have %d weights, and its limit is %d; use narrower layers, or another preset",
 			work.Size(), mostTextbookWeights)
@@ -112,7 +112,9 @@ func (t *Textbook) work(job *Job) (work textbook.Job, err error) {
 	if err != nil {
 		return work, err
 	}
-	work.Example = func(i int, x, desired []float32) float32 { return example(examples, job.Heads, int(rows[i]), x, desired) }
+	work.Example = func(i int, x, desired []float32) float32 {
+		return example(examples, job.Heads, int(rows[i]), x, desired)
+	}
 	if report := job.Options.Progress; report != nil {
 		epochs := work.Epochs
 		work.Progress = func(epoch int, meanError float64, _ func() []textbook.Layer) {
