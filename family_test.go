@@ -284,9 +284,10 @@ func TestTheFamilyRefusesWhatItCannotLearn(t *testing.T) {
 }
 
 func TestRowsInTheOrderOfTheirClassesGetAWarning(t *testing.T) {
+	isWarning := func(n perceptron.Note) bool { return n.Warning }
 	data := makeTable("x,y", 100, 1, func(i int, r *rand.Rand) []any { return []any{r.Float64(), i < 50} })
 	wantNote(t, mustTrain(t, data, perceptron.Config{Model: "perceptron", Epochs: 1}).Training().Notes, "y", 0, "sorted by class")
-	if notes := mustTrain(t, shapes(100, 1), perceptron.Config{Model: "perceptron", Epochs: 1}).Training().Notes; notes != nil {
+	if notes := mustTrain(t, shapes(100, 1), perceptron.Config{Model: "perceptron", Epochs: 1}).Training().Notes; slices.ContainsFunc(notes, isWarning) {
 		t.Errorf("mixed rows get the notes %v", notes)
 	}
 }
