@@ -9,8 +9,8 @@ import (
 // Cells gives a row's value for each of an Encoder's Fields. A cell need only last until the next call.
 type Cells func(row, field int) *table.Cell
 
-// EncodeCells overwrites dst with the rows from up to but not including to. notes is nil, or has one for every row.
-func EncodeCells[F Float](e *Encoder, dst *RowsOf[F], from, to int, cells Cells, notes []Notes) {
+// FromCells overwrites dst with the rows from up to but not including to. notes is nil, or has one for every row.
+func FromCells[F Float](e *Encoder, dst *RowsOf[F], from, to int, cells Cells, notes []Notes) {
 	dst.reset(e.layout, to-from)
 	for row := from; row < to; row++ {
 		o := dst.output(e.layout, row-from, nil)

@@ -36,11 +36,11 @@ type cellBatch struct {
 }
 
 func (b cellBatch) Encode(dst *encode.Rows) error {
-	encode.EncodeCells(b.encoder, dst, b.from, b.to, b.cells, b.notes)
+	encode.FromCells(b.encoder, dst, b.from, b.to, b.cells, b.notes)
 	return nil
 }
 
 func (b cellBatch) Encode64(dst *encode.Rows64) error {
-	encode.EncodeCells(b.encoder, dst, b.from, b.to, b.cells, b.notes)
+	encode.FromCells(b.encoder, dst, b.from, b.to, b.cells, b.notes)
 	return nil
 }
