@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"slices"
@@ -128,7 +129,7 @@ func levelsFigure(d *explain.Dependence, lines []int, scale chart.Axis) figure {
 	if len(points) < len(d.Points) {
 		caption = "The " + console.Count(mostLevels) + " commonest values."
 	}
-	slices.Reverse(points) // the first is drawn lowest
+	slices.SortStableFunc(points, func(a, b explain.Point) int { return cmp.Compare(a.Means[lines[0]], b.Means[lines[0]]) })
 	var names chart.Axis
 	series := make([]chart.Series, len(lines))
 	for place, p := range points {
@@ -137,7 +138,7 @@ func levelsFigure(d *explain.Dependence, lines []int, scale chart.Axis) figure {
 			series[i] = chart.Series{Mark: chart.Dots, Color: colors[i], X: append(series[i].X, p.Means[line]), Y: append(series[i].Y, float64(place))}
 		}
 	}
-	scale.Ticks = 5
+	scale.Ticks = 6
 	return newFigure(d.Column, caption, scale, names, series...)
 }
 

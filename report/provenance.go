@@ -54,7 +54,7 @@ func describeValues(c encode.Summary) string {
 	if r := c.Range; r != nil && c.Field.Type == table.Date {
 		return dateText(r.Min, r.Max-r.Min) + " to " + dateText(r.Max, r.Max-r.Min)
 	} else if r != nil {
-		return console.Value(r.Min) + " to " + console.Value(r.Max)
+		return console.Span(r.Min, r.Max)
 	}
 	var labels []string
 	for _, level := range c.Levels {

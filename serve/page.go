@@ -79,7 +79,7 @@ func newForm(name string, m *perceptron.Model) form {
 		in := formInput{Name: c.Name, Type: c.Type, Value: typical[i].Label, Levels: c.Levels[:min(len(c.Levels), mostOffered)]}
 		switch c.Type {
 		case table.Number:
-			in.Value, in.Hint = formNumber(typical[i].Number), console.Value(c.Min)+" to "+console.Value(c.Max)
+			in.Value, in.Hint = formNumber(typical[i].Number), console.Span(c.Min, c.Max)
 		case table.Date:
 			in.Value, in.Hint = formDate(typical[i].Number, c), formDate(c.Min, c)+" to "+formDate(c.Max, c)
 		case table.Category:

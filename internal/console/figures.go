@@ -59,3 +59,11 @@ func Value(value any) string {
 	}
 	return fmt.Sprint(value)
 }
+
+// Span writes the least and the largest of a column's numbers, grouping the digits of both or of neither.
+func Span(low, high float64) string {
+	if max(-low, high) >= 1e5 {
+		return Number(low) + " to " + Number(high)
+	}
+	return Value(low) + " to " + Value(high)
+}
