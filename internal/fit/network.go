@@ -38,19 +38,20 @@ func newBlueprint(job *Job) *blueprint {
 // network adds one member, with a prefix on its parameters' names, and returns its outputs.
 func (b *blueprint) network(prefix string, member int, dropout float64) graph.Value {
 	variant, hidden := b.job.Recipe.variant(member), b.job.Recipe.Hidden
+	decay := b.job.Recipe.WeightDecay * (1 - variant.Freedom)
 	return block.MLP{
-		Hidden: hidden, Outputs: b.job.outputs(), Activation: variant.Activation, Dropout: dropout,
+		Hidden: hidden, Outputs: b.job.outputs(), Activation: variant.Activation, Dropout: dropout * (1 - variant.Freedom),
 		Declare: func(layer int, dense, sparse graph.Value, width int) block.Dense {
 			if layer == len(hidden) {
-				return b.layer(prefix+"output", dense, sparse, width, false)
+				return b.layer(prefix+"output", dense, sparse, width, decay, false)
 			}
-			return b.layer(fmt.Sprintf("%shidden%d", prefix, layer), dense, sparse, width, true)
+			return b.layer(fmt.Sprintf("%shidden%d", prefix, layer), dense, sparse, width, decay, true)
 		},
 		Gate: func(layer int, dense graph.Value, width int) (block.Dense, bool) {
 			if layer != 1 || !variant.Gated {
 				return block.Dense{}, false
 			}
-			return b.layer(prefix+"gate", dense, graph.None, width, true), true
+			return b.layer(prefix+"gate", dense, graph.None, width, decay, true), true
 		},
 	}.Apply(b.Graph, b.features(prefix, variant), b.sparse)
 }
@@ -88,9 +89,9 @@ const sparseBound = 0.05
 const whitenedBoost = 2
 
 // layer adds the parameters of a dense layer, of whose inputs either may be None.
-func (b *blueprint) layer(name string, dense, sparse graph.Value, width int, hidden bool) block.Dense {
+func (b *blueprint) layer(name string, dense, sparse graph.Value, width int, decay float64, hidden bool) block.Dense {
 	recipe := &b.job.Recipe
-	tuning := graph.Tuning{Decay: recipe.WeightDecay}
+	tuning := graph.Tuning{Decay: decay}
 	if hidden && recipe.Optimizer == graph.Shampoo {
 		tuning.Whiten, tuning.Boost = true, whitenedBoost
 	}
@@ -100,7 +101,7 @@ func (b *blueprint) layer(name string, dense, sparse graph.Value, width int, hid
 		layer.Weight = b.parameter(name+".weight", tuning, uniform(math.Sqrt(3/float64(fanIn))), fanIn, width)
 	}
 	if sparse != graph.None {
-		tuning = graph.Tuning{Decay: recipe.WeightDecay / max(recipe.EmbeddingBoost, 1), Boost: recipe.EmbeddingBoost}
+		tuning = graph.Tuning{Decay: decay / max(recipe.EmbeddingBoost, 1), Boost: recipe.EmbeddingBoost}
 		layer.Embedding = b.parameter(name+".embedding", tuning, uniform(sparseBound), b.job.Layout.Sparse, width)
 	}
 	layer.Bias = b.parameter(name+".bias", graph.Tuning{}, constant(0), width)

@@ -39,13 +39,13 @@ func tabular(rows int) Recipe {
 		Encoding: encode.Options{Scaling: encode.Robust, Ranks: true},
 		Members:  8, Blended: true,
 		Variants: []Variant{
-			{Activation: graph.GELU, WaveSpread: 0.5},
+			{Activation: graph.GELU, WaveSpread: 0.5, Freedom: 0.5},
 			{Activation: graph.ReLU, WaveSpread: 1},
-			{Activation: graph.SiLU, WaveSpread: 1, Gated: true},
+			{Activation: graph.SiLU, WaveSpread: 1, Gated: true, Freedom: 0.85},
 			{Activation: graph.ReLU},
 		},
-		Hidden: []int{128, 128, 128}, Dropout: 0.05, Waves: 16, WaveBoost: 2, ScaleBoost: 6, EmbeddingBoost: 3,
-		Optimizer: graph.Shampoo, LearningRate: 0.01, Schedule: Plateau, Momentum: 0.9, Memory: 0.95,
+		Hidden: []int{128, 128, 128}, Dropout: 0.05, Waves: 16, WaveBoost: 1.5, ScaleBoost: 6, EmbeddingBoost: 3,
+		Optimizer: graph.Shampoo, LearningRate: 0.013, Schedule: Plateau, Momentum: 0.9, Memory: 0.95,
 		WeightDecay: 0.15, Smoothing: 0.01, Averaging: 0.97, Precision: Float32,
 		BatchSize: 256, Shuffle: true, Validation: 0.1, Slack: 0.02,
 	}
@@ -57,14 +57,16 @@ func fast(rows int) Recipe {
 	r := tabular(rows)
 	r.Members, r.Blended, r.Hidden, r.Waves, r.Dropout = 2, false, []int{64, 64}, 8, 0
 	r.Variants = []Variant{{Activation: graph.SiLU, WaveSpread: 1}, {Activation: graph.ReLU, WaveSpread: 1}}
-	r.LearningRate, r.WeightDecay, r.Averaging = 0.022, 0.1, 0.9
+	r.LearningRate, r.WaveBoost, r.WeightDecay, r.Averaging = 0.022, 2, 0.1, 0.9
 	r.pace(rows, 0.55)
 	return r
 }
 
 func best(rows int) Recipe {
 	r := tabular(rows)
-	r.Members = 32
+	r.Variants = append(r.Variants, Variant{Activation: graph.GELU, WaveSpread: 3}, Variant{Activation: graph.GELU, Gated: true, Freedom: 0.85})
+	r.Members = 5 * len(r.Variants)
+	r.pace(rows, 1.4)
 	return r
 }
 

@@ -15,6 +15,8 @@ type Variant struct {
 	Gated bool `json:"gated,omitempty"`
 	// WaveSpread is the deviation of the waves' starting frequencies. At 0 there are no waves.
 	WaveSpread float64 `json:"wave_spread,omitempty"`
+	// Freedom is the share of the recipe's dropout and weight decay that it is spared. Clean tables favour free members.
+	Freedom float64 `json:"freedom,omitempty"`
 }
 
 // variant returns the kind of a member. They take turns.
