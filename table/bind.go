@@ -79,20 +79,29 @@ func (h heading) bind(fields, omitted []Field) ([]int, error) {
 func (h heading) bindNames(fields []Field) ([]int, error) {
 	bound := make([]int, len(fields))
 	taken := make(map[int]string, len(fields))
+	var lacking []string
 	for i, f := range fields {
-		if bound[i] = h.index.lookup(f.Name); bound[i] < 0 {
-			return nil, h.index.notFound(f.Name)
-		}
+		bound[i] = h.index.lookup(f.Name)
 		// Of two fields with like names, the inexact one must not borrow the other's column.
-		if other, ok := taken[bound[i]]; ok && other != f.Name {
-			if h.index.names[bound[i]] == f.Name {
-				return nil, h.index.notFound(other)
-			}
-			return nil, h.index.notFound(f.Name)
+		switch other, isTaken := taken[bound[i]]; {
+		case bound[i] < 0, isTaken && other != f.Name && h.index.names[bound[i]] != f.Name:
+			lacking = append(lacking, f.Name)
+			continue
+		case isTaken && other != f.Name:
+			lacking = append(lacking, other)
 		}
 		taken[bound[i]] = f.Name
 	}
-	return bound, nil
+	if lacking == nil {
+		return bound, nil
+	}
+	var spare []string
+	for at, name := range h.index.names {
+		if _, ok := taken[at]; !ok {
+			spare = append(spare, name)
+		}
+	}
+	return nil, h.index.lacks(lacking, spare)
 }
 
 // bindPositions takes a file with all of the first file's columns, with all but the omitted, or with only the fields.

@@ -107,7 +107,7 @@ func (o *oddRows) notes() (notes []string) {
 		if rows.count == 1 {
 			where = "at"
 		}
-		notes = append(notes, fmt.Sprintf(oddityNotes[kind]+" (%s %s)", count(rows.count, "row"), where, rows.first))
+		notes = append(notes, fmt.Sprintf(oddityNotes[kind]+" (%s %s)", count(rows.count, "row"), where, rows.first.brief()))
 	}
 	return notes
 }

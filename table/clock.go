@@ -46,6 +46,8 @@ func usualClock(s string) string {
 	case colon >= 0:
 	case n >= len("1/1/24 1.00.00") && s[n-3] == '.' && s[n-6] == '.' && (s[n-8] == ' ' || s[n-9] == ' ') && strings.Count(s, " ") == 1:
 		return s[:n-6] + ":" + s[n-5:n-3] + ":" + s[n-2:]
+	case n >= len("31-JAN-24 12.00.00 AM") && s[2] == '-' && s[9] == ' ' && s[12] == '.' && s[15] == '.': // as Oracle writes
+		return s[:12] + ":" + s[13:15] + ":" + s[16:]
 	case n >= len("1/1/24 1 PM") && (strings.HasSuffix(s, " AM") || strings.HasSuffix(s, " PM")):
 		return s[:n-3] + ":00" + s[n-3:]
 	}

@@ -227,8 +227,24 @@ func compactDay(n int) float64 {
 	return civil(numeral{n / 10000, 4}, n/100%100, n%100)
 }
 
+// compactTime reads 20240131235959, or returns NaN.
+func compactTime(v float64) float64 {
+	if v < 1e13 || v >= 1e14 || v != math.Trunc(v) {
+		return math.NaN()
+	}
+	day, clock := int(int64(v)/1e6), int(int64(v)%1e6)
+	hour, minute, second := clock/10000, clock/100%100, clock%100
+	if hour > 23 || minute > 59 || second > 59 {
+		return math.NaN()
+	}
+	return compactDay(day) + float64(hour*3600+minute*60+second)
+}
+
+// unixUnits are the parts of a second that Unix time is counted in.
+var unixUnits = [...]float64{1, 1e3, 1e6, 1e9}
+
 // dateOfNumber reads a number in a column that is known to hold dates: a year, a spreadsheet's count of
-// days, 20240131, or Unix time in seconds or a finer unit. Their ranges do not overlap.
+// days, 20240131, 20240131235959, or Unix time in seconds or a finer unit. Their ranges do not overlap.
 func dateOfNumber(v float64) (seconds float64, ok bool) {
 	const spreadsheetDaysTo1970 = 25569
 	whole := v == math.Trunc(v)
@@ -240,8 +256,11 @@ func dateOfNumber(v float64) (seconds float64, ok bool) {
 	case whole && v > 1e7 && v < 1e8:
 		seconds = compactDay(int(v))
 		return seconds, finite(seconds)
+	case v >= 1e13 && v < 1e14:
+		seconds = compactTime(v)
+		return seconds, finite(seconds)
 	}
-	for _, unit := range [...]float64{1, 1e3, 1e6, 1e9} {
+	for _, unit := range unixUnits {
 		if v >= 1e8*unit && v < 1e10*unit {
 			return v / unit, true
 		}

@@ -127,7 +127,7 @@ func (t *typer) guessOrder(s *survey, row int, around *surroundings) {
 		t.order, read, other = dayFirst, "day first", "mdy"
 	}
 	t.notef("dates like %s (%s) could be day first or month first; they are read %s, and --date-order %s reads them the other way",
-		quote(s.text(row)), around.places.at(row), read, other)
+		quote(s.text(row)), around.places.at(row).brief(), read, other)
 }
 
 // firstUnsureDate returns a row on which day first and month first disagree, or -1.

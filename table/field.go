@@ -64,6 +64,8 @@ type Field struct {
 	Grouped bool `json:"grouped,omitzero"`
 	// Fraction is set if the numbers lay between -1 and 1 without percent signs, so that 12% means 0.12.
 	Fraction bool `json:"fraction,omitzero"`
+	// Percents is set if most numbers were above 1%, so that a file of fractions without signs means 12% by 0.12.
+	Percents bool `json:"percents,omitzero"`
 	// Unit is "%", or a word such as "kg", if that followed the numbers.
 	Unit string `json:"unit,omitzero"`
 	// DateOrder is "dmy", "mdy" or "ymd" if dates were written like 01/02/03.

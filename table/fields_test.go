@@ -59,13 +59,35 @@ func TestLaterFilesAreNotTypedAnew(t *testing.T) {
 func TestLaterFilesThatDoNotFit(t *testing.T) {
 	fields := remembered(t, "day,price,y\n2024-01-31,1.5,a\n")
 	for text, part := range map[string]string{
-		"day,prize,y\n2024-01-31,1,a\n": `no column "price"; the nearest names are "prize"`,
-		`{"day":"2024-01-31","y":"a"}`:  `no column "price"`,
-		"day,price,y\n01/02/2024,1,a\n": "--date-order",
-		"2024-01-31,1,a,b\n":            "there are 4 and not 3",
+		"day,prize,y\n2024-01-31,1,a\n":          `lacks the needed column "price"; if "prize" is "price", rename it`,
+		`{"day":"2024-01-31","y":"a"}`:           `lacks the needed column "price"`,
+		"day~price~y\n2024-01-31~x~a\n":          `columns "day", "price" and "y"; the file was read as one column`,
+		"day,price,y\n2024-01-31,2024-01-31,a\n": "held numbers in training and holds dates here",
+		"day,price,y\n01/02/2024,1,a\n":          "--date-order",
+		"2024-01-31,1,a,b\n":                     "there are 4 and not 3",
 	} {
 		_, err := Read(strings.NewReader(text), Options{Fields: fields})
 		wantError(t, err, part)
+	}
+}
+
+func TestOnlyNearNamesAreOfferedForALackingColumn(t *testing.T) {
+	_, err := Read(strings.NewReader("a,b\n1,2\n"), Options{Fields: remembered(t, "a,y\n1,2\n")})
+	if err == nil || err.Error() != `it lacks the needed column "y"` {
+		t.Error(err)
+	}
+}
+
+func TestPercentsThatLostTheirSigns(t *testing.T) {
+	const fractions = "x\n0.07\n0.5\n0.12\n1\n0.99\n0.3\n"
+	for _, c := range []struct{ training, later, want string }{
+		{"x\n12%\n80%\n", fractions, "7|50|12|100|99|30"},
+		{"x\n12%\n80%\n", fractions + "12\n", "0.07|0.5|0.12|1|0.99|0.3|12"},
+		{"x\n0.2%\n0.8%\n", fractions, "0.07|0.5|0.12|1|0.99|0.3"},
+	} {
+		table := mustRead(t, c.later, Options{Fields: remembered(t, c.training)})
+		wantTable(t, table, "x number "+c.want)
+		wantNotes(t, table, "percent signs in training")
 	}
 }
 
@@ -97,6 +119,8 @@ func TestFind(t *testing.T) {
 	wantError(t, err, `nearest names are "Churned"`)
 	_, err = table.Find("5")
 	wantError(t, err, "4 columns")
+	_, err = mustRead(t, "1,2\n3,5\n", Options{}).Find("price")
+	wantError(t, err, "no header", "from 1 to 2")
 }
 
 func TestParse(t *testing.T) {

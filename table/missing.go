@@ -98,6 +98,12 @@ func isRealNA(labels []string) bool {
 	return codes > 4*others && (codes > 2 || codes == 2 && !hasNo)
 }
 
+// isCode reports whether a label is an abbreviation like EU or TBD, beside which NA might be one too.
+func isCode(label string) bool {
+	_, isTruth := parseBool(label)
+	return len(label) >= 2 && len(label) <= 4 && isLetter(label[0]) && label == strings.ToUpper(label) && !isBlankValue(label) && !isTruth
+}
+
 func isLetter(c byte) bool { return (c|0x20)-'a' < 26 }
 
 // appendLower lowers only ASCII letters, and spares the allocation of [strings.ToLower].

@@ -102,27 +102,57 @@ func (x *nameIndex) find(name string) (int, error) {
 	return 0, fmt.Errorf("no column %d: the table has %s, counted from 1", number, count(len(x.names), "column"))
 }
 
+// notFound explains a name that a person typed.
 func (x *nameIndex) notFound(name string) error {
 	const shown = 5
 	if len(x.names) == 0 {
 		return fmt.Errorf("no column %s: the table has no columns", quote(name))
 	}
-	want := looseName(name)
-	distances := make(map[string]int, len(x.names))
-	for _, candidate := range x.names {
-		loose := looseName(candidate)
-		distances[candidate] = editDistance(want, loose)
-		if len(want) > 2 && strings.Contains(loose, want) {
-			distances[candidate] = min(distances[candidate], 2)
-		}
+	if !slices.ContainsFunc(x.names, func(name string) bool { return strings.TrimRight(name, "0123456789") != "column" }) {
+		return fmt.Errorf("no column %s: the table has no header, so give the column's number, from 1 to %d", quote(name), len(x.names))
 	}
-	nearest := slices.Clone(x.names)
-	slices.SortStableFunc(nearest, func(a, b string) int { return distances[a] - distances[b] })
+	nearest, _ := byNearness(name, x.names)
 	nearest = nearest[:min(shown, len(nearest))]
 	for i, candidate := range nearest {
 		nearest[i] = quote(candidate)
 	}
-	return fmt.Errorf("no column %s; the nearest names are %s", quote(name), strings.Join(nearest, ", "))
+	return fmt.Errorf("no column %s; the nearest names are %s%s", quote(name), strings.Join(nearest, ", "), x.unsplitHint())
+}
+
+// lacks explains that columns which another file had are not there. One of spare may be the first, renamed.
+func (x *nameIndex) lacks(names, spare []string) error {
+	hint := x.unsplitHint()
+	if nearest, distances := byNearness(names[0], spare); hint == "" && len(spare) > 0 && 3*distances[nearest[0]] <= len(names[0]) {
+		hint = fmt.Sprintf("; if %s is %s, rename it", quote(nearest[0]), quote(names[0]))
+	}
+	return fmt.Errorf("it lacks the needed %s%s", listColumns(names), hint)
+}
+
+// unsplitHint is for a file whose whole header became one name.
+func (x *nameIndex) unsplitHint() string {
+	switch {
+	case len(x.names) != 1:
+		return ""
+	case strings.ContainsAny(x.names[0], ",;"):
+		return "; the file was read as one column: take off any quotes around whole lines, or give --separator"
+	}
+	return "; the file was read as one column: if it has more, give --separator"
+}
+
+// byNearness sorts a copy of the candidates by their distance from name.
+func byNearness(name string, candidates []string) (nearest []string, distances map[string]int) {
+	want := looseName(name)
+	distances = make(map[string]int, len(candidates))
+	for _, candidate := range candidates {
+		loose := looseName(candidate)
+		distances[candidate] = editDistance(want, loose)
+		if len(want) > 2 && strings.Contains(loose, want) {
+			distances[candidate] = min(distances[candidate], 1)
+		}
+	}
+	nearest = slices.Clone(candidates)
+	slices.SortStableFunc(nearest, func(a, b string) int { return distances[a] - distances[b] })
+	return nearest, distances
 }
 
 // editDistance is Levenshtein's distance between the starts of a and b.

@@ -1,6 +1,7 @@
 package table
 
 import (
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -15,6 +16,9 @@ type reading struct {
 
 // numberColumn reuses the survey's cells.
 func (t *typer) numberColumn(s *survey, around *surroundings) (*Column, error) {
+	if t.recalled && s.times > 0 && s.numbers == 0 {
+		return nil, errors.New("it held numbers in training and holds dates here; if those numbers were dates, train with --type COLUMN=date")
+	}
 	for mark := range marks {
 		if s.marks.doubts[mark] > 0 {
 			if err := t.settleMark(mark, s, around); err != nil {
@@ -35,7 +39,7 @@ func (t *typer) numberColumn(s *survey, around *surroundings) (*Column, error) {
 	case percent && t.field.Unit != "%" && !t.field.Fraction:
 		t.notef("it had no percent signs in training; 12%% is read as 12")
 	case !percent && t.field.Unit == "%" && s.numbers > 0:
-		t.notef("it had percent signs in training and has none here; 0.5 is read as 0.5%%, not as 50%%")
+		t.readBarePercents(column)
 	}
 	column.field = t.field
 	for mark, r := range t.thousands {
@@ -44,6 +48,40 @@ func (t *typer) numberColumn(s *survey, around *surroundings) (*Column, error) {
 		}
 	}
 	return column, nil
+}
+
+// readBarePercents reads a column that has lost its percent signs. A workbook holds 12% as 0.12, and other
+// exports write 12. The first chunk decides for all.
+func (t *typer) readBarePercents(column *Column) {
+	const fewestFractions = 5
+	if t.perPercent == 0 {
+		fractions, larger := countSizes(column.numbers)
+		if t.perPercent = 1; t.field.Percents && larger == 0 && fractions >= fewestFractions {
+			t.perPercent = 100
+		}
+	}
+	if t.perPercent == 1 {
+		t.notef("it had percent signs in training and has none here; 0.5 is read as 0.5%%, not as 50%%")
+		return
+	}
+	t.notef("it had percent signs in training and holds fractions here; 0.5 is read as 50%%")
+	for row, v := range column.numbers {
+		if finite(v) {
+			column.numbers[row], column.forms[row] = shift(v, 2), formShortest
+		}
+	}
+}
+
+// countSizes counts the numbers whose size lies between 0 and 1, and above 1.
+func countSizes(numbers []float64) (fractions, larger int) {
+	for _, v := range numbers {
+		if size := math.Abs(v); size > 1 {
+			larger++
+		} else if size > 0 && size < 1 {
+			fractions++
+		}
+	}
+	return fractions, larger
 }
 
 func (r reading) decimal(mark int) byte {
@@ -113,7 +151,8 @@ func (t *typer) learnNumbers(s *survey, percent bool) {
 		t.field.Decimal = "point"
 	}
 	if percent {
-		t.field.Unit = "%"
+		fractions, larger := countSizes(s.values)
+		t.field.Unit, t.field.Percents = "%", larger > fractions
 	}
 	t.field.Fraction = s.numbers > 0 && !percent && !slices.ContainsFunc(s.values, func(v float64) bool { return math.Abs(v) > 1 })
 }
@@ -137,7 +176,7 @@ func (t *typer) settleMark(mark int, s *survey, around *surroundings) error {
 			other = "point"
 		}
 		t.notef("numbers like %s (%s) could have decimals or thousands; 1%c234 is read as %s, and --decimal %s reads it the other way",
-			quote(text), around.places.at(row), marks[mark], now.example(), other)
+			quote(text), around.places.at(row).brief(), marks[mark], now.example(), other)
 	}
 	return nil
 }

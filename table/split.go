@@ -149,7 +149,7 @@ func (s separator) cell(text []byte, i int) (cell []byte, end int) {
 			if cell = text[i+1 : end]; bytes.IndexByte(cell, '"') >= 0 {
 				cell = bytes.ReplaceAll(cell, []byte(`""`), []byte(`"`))
 			}
-			return trimBytes(cell), s.skipPadding(text, end+1)
+			return withoutFormula(trimBytes(cell)), s.skipPadding(text, end+1)
 		}
 	}
 	end = i
@@ -162,10 +162,15 @@ func (s separator) cell(text []byte, i int) (cell []byte, end int) {
 			end++
 		}
 	}
-	if cell = trimBytes(text[i:end]); len(cell) > 3 && cell[0] == '=' && cell[1] == '"' && cell[len(cell)-1] == '"' {
-		cell = trimBytes(cell[2 : len(cell)-1]) // ="007" keeps a spreadsheet from dropping zeros
+	return withoutFormula(trimBytes(text[i:end])), end
+}
+
+// withoutFormula reads ="007", which keeps a spreadsheet from dropping zeros.
+func withoutFormula(cell []byte) []byte {
+	if len(cell) > 3 && cell[0] == '=' && cell[1] == '"' && bytes.IndexByte(cell[2:], '"') == len(cell)-3 {
+		return trimBytes(cell[2 : len(cell)-1])
 	}
-	return cell, end
+	return cell
 }
 
 // escapesQuotes reports whether text has \" inside a cell, as Spark and MySQL write it and RFC 4180 cannot.

@@ -105,8 +105,9 @@ func selectRows(columns []*Column, rows []int) []*Column {
 
 // A file is what rows are numbered within.
 type file struct {
-	name string
-	unit string // "line" or "row"
+	name  string
+	unit  string // "line" or "row"
+	alone bool   // the table has no other
 }
 
 type place struct {
@@ -121,6 +122,14 @@ func (p place) String() string {
 		return fmt.Sprintf("%s %d", p.file.unit, p.line)
 	}
 	return fmt.Sprintf("%s, %s %d", p.file.name, p.file.unit, p.line)
+}
+
+// brief is for notes, of which there may be many on one file.
+func (p place) brief() string {
+	if p.file.alone {
+		p.file = &file{unit: p.file.unit}
+	}
+	return p.String()
 }
 
 func (p place) errorf(format string, args ...any) error {

@@ -19,6 +19,8 @@ type typer struct {
 	fits      [yearFirst + 1]int
 	order     order
 
+	perPercent int // 100 if numbers without a percent sign are fractions, 1 if not, 0 until that is decided
+
 	strays     int
 	firstStray string
 	notes      []string
@@ -42,6 +44,7 @@ type surroundings struct {
 	proofs     [2]int
 	order      order
 	semicolons bool // the separator of countries with a decimal comma and the day first
+	missingNA  bool // NA stands among numbers or dates
 	places     places
 }
 
@@ -49,7 +52,10 @@ type surroundings struct {
 func typeColumns(typers []*typer, raw []*cells, around surroundings, threads int) ([]*Column, error) {
 	surveys := make([]*survey, len(typers))
 	forEach(len(typers), threads, func(i int) { surveys[i] = typers[i].survey(raw[i]) })
-	for _, t := range typers {
+	for i, t := range typers {
+		if t.learning && (t.field.Type == Number || t.field.Type == Date) && surveys[i] != nil {
+			around.missingNA = around.missingNA || surveys[i].find("NA") >= 0
+		}
 		around.proofs[0] += t.marks.proofs[0]
 		around.proofs[1] += t.marks.proofs[1]
 		if best := t.bestOrders(); len(best) == 1 || len(best) == 2 && best[1] == yearFirst {
@@ -87,7 +93,9 @@ func (t *typer) survey(c *cells) *survey {
 		}
 	}
 	if t.field.Type == 0 {
-		t.field.Type = s.guessType(missing)
+		if t.field.Type = s.guessType(missing); t.field.Type == Number && s.numbers > 0 {
+			t.field.Type = t.typeOfDigits(s)
+		}
 	}
 	switch t.field.Type {
 	case Number:
@@ -111,19 +119,19 @@ func (t *typer) build(c *cells, s *survey, around *surroundings) (*Column, error
 	case t.field.Type == Text:
 		return c.texts(t.field, t.field.markers()), nil
 	case t.field.Type == Category:
-		return t.categoryColumn(c), nil
+		return t.categoryColumn(c, around), nil
 	case t.field.Type == Sparse:
 		return t.sparseColumn(c, around)
 	}
 	return nil, fmt.Errorf("unknown type %v", t.field.Type)
 }
 
-func (t *typer) categoryColumn(c *cells) *Column {
+func (t *typer) categoryColumn(c *cells, around *surroundings) *Column {
 	if t.learning && t.field.Missing == nil {
 		t.field.RealNA = isRealNA(c.words)
 		if t.field.RealNA {
 			t.notef(`NA is read as a label, since the others are codes like it; if it means missing, give --missing NA`)
-		} else if slices.Contains(c.words, "NA") {
+		} else if !around.missingNA && slices.Contains(c.words, "NA") && slices.ContainsFunc(c.words, isCode) {
 			t.notef(`NA is read as missing; if it is a label, give --missing ""`)
 		}
 	}
@@ -152,7 +160,7 @@ func (t *typer) sparseColumn(c *cells, around *surroundings) (*Column, error) {
 // stray counts a cell that does not fit the column, and returns the missing value that takes its place.
 func (t *typer) stray(text string, row int, around *surroundings) float64 {
 	if t.strays++; t.strays == 1 {
-		t.firstStray = fmt.Sprintf("%s at %s", quote(text), around.places.at(row))
+		t.firstStray = fmt.Sprintf("%s at %s", quote(text), around.places.at(row).brief())
 	}
 	return math.NaN()
 }

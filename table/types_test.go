@@ -34,7 +34,18 @@ func TestTypes(t *testing.T) {
 		{"12345678901234567|12345678901234568", "category 12345678901234567|12345678901234568", ""},
 		{"None|Gable|none|unknown", "category None|Gable|None|unknown", "merged"},
 		{"EU|NA|AS", "category EU|NA|AS", "--missing NA"},
-		{"male|NA|female", "category male|_|female", `--missing ""`},
+		{"male|NA|female", "category male|_|female", ""},
+		{"USA|NA|Mexico", "category USA|_|Mexico", `--missing ""`},
+		{"02134|10001|NA|94105", "category 02134|10001|_|94105", "keep their zeros"},
+		{"001|002|003|002", "category 001|002|003|002", "keep their zeros"},
+		{"01|02|11|12", "number 1|2|11|12", ""},
+		{"0730|1215|2359", "number 730|1215|2359", ""},
+		{"007|12|1500", "number 7|12|1500", ""},
+		{`=""a""|=""b""`, "category a|b", ""},
+		{"45322|45323", "number 45322|45323", ""},
+		{"1706659201|1706745600", "number 1.706659201e+09|1.7067456e+09", ""},
+		{"1706659200000||1706745600000", "date 2024-01-31|_|2024-02-01", "Unix time"},
+		{"20240131235959|20240201000000", "date 2024-01-31T23:59:59Z|2024-02-01", "read as dates"},
 		{"yes|no|yes|no|TRUE|0|Y", "category yes|no|yes|no|yes|no|yes", "merged"},
 		{"M|F|T", "category M|F|T", ""},
 		{"36 months|60 months", "category 36 months|60 months", ""},
@@ -97,8 +108,40 @@ func TestUnitsAndProse(t *testing.T) {
 	wantError(t, err, `"7 lb" is not a number`)
 }
 
+func TestPaddedAmountsAreNumbers(t *testing.T) {
+	table := mustRead(t, "amount\n"+lines(30, func(i int) string { return fmt.Sprintf("%07d", i*137) }), Options{})
+	if amount := table.Columns()[0]; amount.Type() != Number || amount.Numbers()[2] != 274 {
+		t.Error(dump(table))
+	}
+}
+
+func TestNumbersUnderTheNameOfADate(t *testing.T) {
+	table := mustRead(t, "OrderDate,created_at,update,date_count\n45322.5,1706659201,45322,3\n", Options{})
+	wantTable(t, table, "OrderDate date 2024-01-31T12:00:00Z; created_at date 2024-01-31T00:00:01Z; update number 45322; date_count number 3")
+	wantNotes(t, table, "count of days", "Unix time")
+}
+
+func TestNAAmongNumbersSettlesItAmongLabels(t *testing.T) {
+	wantNotes(t, mustRead(t, "a,b\nUSA,1\nNA,NA\n", Options{}))
+}
+
+func TestNotesNameTheFileOnlyAmongSeveral(t *testing.T) {
+	const text = "x,y\n1,a\n2,a\noops,a\n4,a\n"
+	wantNotes(t, mustRead(t, text, Options{Name: "a.csv"}), `"oops" at line 4`)
+	source := func() (Source, error) { return Source{Name: "a.csv", Text: strings.NewReader(text)}, nil }
+	reader, err := Join(Options{Types: map[string]Type{"x": Number}}, source, source)
+	if err != nil {
+		t.Fatal(err)
+	}
+	table, err := reader.ReadAll()
+	if err != nil {
+		t.Fatal(err)
+	}
+	wantNotes(t, table, `"oops" at a.csv, line 4`)
+}
+
 func TestLikeNotesShareALine(t *testing.T) {
-	table := mustRead(t, "a,b,c\nred,big,1\nNA,NA,2\n", Options{})
+	table := mustRead(t, "a,b,c\nRED,BIG,1\nNA,NA,2\n", Options{})
 	if wantNotes(t, table, `columns "a" and "b": NA is read as missing`); len(table.Notes()) != 1 {
 		t.Error(table.Notes())
 	}
@@ -114,6 +157,7 @@ func TestDateSpellings(t *testing.T) {
 		"1/31/2024 12:05 AM":                      "2024-01-31T00:05:00Z",
 		"1/31/2024 3 PM":                          "2024-01-31T15:00:00Z",
 		"31/01/2024 18.00.05":                     "2024-01-31T18:00:05Z",
+		"31-JAN-24 01.30.05.000000000 PM":         "2024-01-31T13:30:05Z",
 		"31JAN2024:10:00:00":                      "2024-01-31T10:00:00Z",
 		"31/Jan/2024:10:00:00 +0100":              "2024-01-31T09:00:00Z",
 		"Wed, 31 Jan 2024 10:00:00 GMT":           "2024-01-31T10:00:00Z",
