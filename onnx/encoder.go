@@ -139,9 +139,11 @@ func (b *builder) interpolate(x value, knots, heights []float64) value {
 func (b *builder) calendar(e *encoded, c column, seconds, weight value) {
 	const day, week, year = 24 * 60 * 60, 7 * 24 * 60 * 60, 365.2425 * 24 * 60 * 60
 	wave := func(period float64) {
-		// Runtimes have a cosine of floats only, which is precise enough within one turn.
-		angle := b.cast(b.by("Mul", b.remainder(b.by("Div", seconds, period), 1), 2*math.Pi), floats)
-		e.numbers = append(e.numbers, b.op("Mul", b.cast(b.beside(b.op("Sin", angle), b.op("Cos", angle)), doubles), weight))
+		turn := b.remainder(b.by("Div", seconds, period), 1)
+		turn = b.op("Add", turn, b.cast(b.test("Less", turn, b.scalar(0, doubles)), doubles))
+		// Older runtimes have a sine of doubles, but no cosine.
+		angles := b.op("Add", b.by("Mul", turn, 2*math.Pi), b.vector([]float64{0, math.Pi / 2}))
+		e.numbers = append(e.numbers, b.op("Mul", b.op("Sin", angles), weight))
 	}
 	if c.Calendar.Hour {
 		wave(day)

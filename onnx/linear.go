@@ -32,8 +32,7 @@ func (b *builder) linear(l *model.Linear, rows *encoded) value {
 	case config.Kernel != nil:
 		x = features{&encoded{}, b.kernel(x, config.Kernel, supportVectors(state, config.Features)), len(weights[0])}
 	case config.Mark1 != nil:
-		fires := b.test("Greater", b.products(x, wiring(state, config)), b.scalar(config.Mark1.Threshold, doubles))
-		x = features{&encoded{}, b.cast(fires, doubles), len(weights[0])}
+		x = features{&encoded{}, b.mark1(x, config.Mark1, state), len(weights[0])}
 	}
 	scores := b.op("Add", b.products(x, weights), b.vector(biases))
 	switch {
@@ -104,13 +103,37 @@ func supportVectors(state linear.State, features int) [][]float64 {
 	return vectors
 }
 
-// wiring returns the weights of each Mark I unit.
-func wiring(state linear.State, config linear.Config) [][]float64 {
-	units := zeros(config.Mark1.Units, config.Features)
-	for wire, feature := range state.Tensors["wire_indices"] {
-		units[wire/config.Mark1.Wires][int(feature)] += state.Tensors["wire_signs"][wire]
+// mark1 adds each unit's wires in the order of package linear's sparseDot. Decimals such as 0.1 + 0.2 − 0.3 often meet the threshold
+// exactly, and then the rounding decides.
+func (b *builder) mark1(x features, layer *linear.Mark1, state linear.State) value {
+	var parts []value
+	if x.denseWidth > 0 {
+		parts = append(parts, x.dense)
 	}
-	return units
+	if x.sparseWidth > 0 {
+		sparse := b.scalar(0, doubles)
+		for i, index := range x.sparseIndices {
+			sparse = b.op("Add", sparse, b.op("Mul", b.oneHot(index, x.sparseWidth), x.sparseWeights[i]))
+		}
+		parts = append(parts, sparse)
+	}
+	all, terms := b.beside(parts...), make([]value, layer.Wires)
+	for wire := range terms {
+		sources, signs := make([]int, layer.Units), make([]float64, layer.Units)
+		for unit := range sources {
+			sources[unit], signs[unit] = int(state.Tensors["wire_indices"][unit*layer.Wires+wire]), state.Tensors["wire_signs"][unit*layer.Wires+wire]
+		}
+		wired := b.node("", "Gather", doubles, []value{all, b.ints(sources...)}, intAttribute("axis", 1))
+		terms[wire] = b.op("Mul", wired, b.vector(signs))
+	}
+	sum, tail := b.scalar(0, doubles), b.scalar(0, doubles)
+	for ; len(terms) >= 4; terms = terms[4:] {
+		sum = b.op("Add", sum, b.op("Add", b.op("Add", terms[0], terms[1]), b.op("Add", terms[2], terms[3])))
+	}
+	for _, term := range terms {
+		tail = b.op("Add", tail, term)
+	}
+	return b.cast(b.test("Greater", b.op("Add", sum, tail), b.scalar(layer.Threshold, doubles)), doubles)
 }
 
 func zeros(rows, columns int) [][]float64 {

@@ -44,7 +44,7 @@ func customers() *table.Table {
 		joined := time.Date(1969, 1, 1, 0, 0, 0, 0, time.UTC).Add(time.Duration(random.IntN(20_000)) * time.Hour)
 		signal := age/20 + float64(plan+city%2) + math.Mod(fee, 2) + float64(joined.Weekday())/3 + random.NormFloat64()/2
 		cells := []any{
-			age, random.ExpFloat64(), fee, []string{"free", "Pro", "équipe", ""}[plan], fmt.Sprint("c", city), i%2 == 0,
+			age, float64(random.IntN(12)) / 10, fee, []string{"free", "Pro", "équipe", ""}[plan], fmt.Sprint("c", city), i%2 == 0,
 			joined.Format(time.DateTime), []int{1, 2, 3, -999}[i%4],
 			map[bool]string{true: "yes", false: "no"}[signal > 6.5], []string{"low", "mid", "<top>"}[min(int(signal/3), 2)],
 			1000 * signal, int(signal), []string{"a", "a;b", "b;c"}[min(int(signal/3), 2)],
@@ -110,6 +110,7 @@ func cases() map[string]perceptron.Config {
 		"radial":       one("churned", perceptron.Config{Model: "kernel", Budget: 100}),
 		"polynomial":   one("tier", perceptron.Config{Model: "kernel", Kernel: "polynomial", Degree: 3, Budget: 100}),
 		"mark1":        one("tier", perceptron.Config{Model: "mark1", Hidden: []int{64}, Scale: new(true)}),
+		"mark1_tenths": one("tier", perceptron.Config{Model: "mark1", Ignore: []string{"age", "joined"}}),
 		"only_a_city":  one("churned", perceptron.Config{Preset: "fast", Ignore: []string{"age", "Add.1", "fee", "plan <b>", "member", "joined", "code"}}),
 		"only_numbers": one("churned", perceptron.Config{Model: "perceptron", Ignore: []string{"age", "Add.1", "plan <b>", "city", "member", "joined"}}),
 	}

@@ -153,17 +153,19 @@ func curveFigure(d *explain.Dependence, lines []int, scale chart.Axis) figure {
 	if len(points) > 0 {
 		from, to = points[0].Number, points[len(points)-1].Number
 	}
-	if d.Type == table.Date {
-		axis.Ticks, axis.Format = 3, func(seconds float64) string { return dateText(seconds, to-from) }
+	place := func(x float64) float64 { return x }
+	if d.Type == table.Date { // round numbers of seconds would make odd dates
+		place = func(x float64) float64 { return 2 * (x - from) / cmp.Or(to-from, 1) }
+		axis.Min, axis.Max, axis.Names = -0.1, 2.1, []string{dateText(from, to-from), dateText(from/2+to/2, to-from), dateText(to, to-from)}
 	}
 	for i, line := range lines {
 		curve := chart.Series{Color: colors[i]}
 		for _, p := range points {
-			curve.X, curve.Y = append(curve.X, p.Number), append(curve.Y, p.Means[line])
+			curve.X, curve.Y = append(curve.X, place(p.Number)), append(curve.Y, p.Means[line])
 		}
 		series = append(series, curve, chart.Series{Mark: chart.Specks, Color: colors[i], X: curve.X, Y: curve.Y})
 		if last.Value == nil {
-			series = append(series, chart.Series{Mark: chart.Dashes, Color: colors[i], X: []float64{from, to}, Y: []float64{last.Means[line], last.Means[line]}})
+			series = append(series, chart.Series{Mark: chart.Dashes, Color: colors[i], X: []float64{place(from), place(to)}, Y: []float64{last.Means[line], last.Means[line]}})
 		}
 	}
 	return newFigure(d.Column, caption, axis, scale, series...)

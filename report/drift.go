@@ -106,7 +106,7 @@ func numberDrift(summary encode.Summary, c *table.Column) columnDrift {
 		if c.Type() == table.Date {
 			changes = append(changes, fmt.Sprintf("mean %s, was %s", dateText(mean, r.Max-r.Min), dateText(r.Mean, r.Max-r.Min)))
 		} else {
-			changes = append(changes, fmt.Sprintf("mean %s, was %s", console.Value(mean), console.Value(r.Mean)))
+			changes = append(changes, fmt.Sprintf("mean %s, was %s", console.Like(mean, r.Deviation), console.Like(r.Mean, r.Deviation)))
 		}
 	}
 	if outside := float64(now[0]+now[missing-1]) / sum(now); outside >= 0.01 {

@@ -134,7 +134,7 @@ func (s *study) learningCurve() *figure {
 	caption := "No rows were held out, so this cannot show overfitting."
 	if validation.X != nil {
 		series = append(series, validation)
-		caption = "A validation loss that rises again shows overfitting. Dropout and label smoothing can keep the training loss above it."
+		caption = "A validation loss that rises again shows overfitting, and training then keeps the earlier weights."
 	}
 	if s.training.Updates != nil {
 		loss, caption = "share of rows answered wrongly", "Each training row is answered just before it is learned."

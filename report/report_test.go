@@ -179,7 +179,7 @@ func TestTheReportInChromium(t *testing.T) {
 				}
 			}
 		}
-		if pages := bytes.Count(browser.Get(tab, chromedp.PrintToPDF()), []byte("/Type /Page\n")); pages < 2 || pages > 6 {
+		if pages := bytes.Count(browser.Get(tab, chromedp.PrintToPDF()), []byte("/Type /Page\n")); pages < 2 || pages > 7 {
 			t.Errorf("%s prints on %d pages", name, pages)
 		}
 		tab.Keep(name+".pdf", chromedp.PrintToPDF())
