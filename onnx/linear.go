@@ -1,6 +1,7 @@
 package onnx
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/perceptron/perceptron/internal/model"
@@ -101,6 +102,16 @@ func supportVectors(state linear.State, features int) [][]float64 {
 		}
 	}
 	return vectors
+}
+
+// checkMark1 refuses waves of the hour. On whole hours they cancel exactly, so a sine's last bit would flip units.
+func checkMark1(l *model.Linear, columns []column) error {
+	for _, c := range columns {
+		if l.Config().Mark1 != nil && c.Calendar != nil && c.Calendar.Hour {
+			return fmt.Errorf("ONNX cannot reproduce a Mark I layer's answers to the time of day in column %q; train without it, or another model", c.Field.Name)
+		}
+	}
+	return nil
 }
 
 // mark1 adds each unit's wires in the order of package linear's sparseDot. Decimals such as 0.1 + 0.2 − 0.3 often meet the threshold

@@ -44,6 +44,9 @@ func Export(w io.Writer, m *perceptron.Model, options Options) error {
 		rows = b.encode(columns, encode.Largest[float32]())
 		outputs = b.network(scorer.Network, rows)
 	case *model.Linear:
+		if err := checkMark1(scorer, columns); err != nil {
+			return err
+		}
 		rows = b.encode(columns, encode.Largest[float64]())
 		outputs = b.linear(scorer, rows)
 	default:

@@ -109,7 +109,7 @@ func cases() map[string]perceptron.Config {
 		"aggressive":   one("churned", perceptron.Config{Model: "passive-aggressive"}),
 		"radial":       one("churned", perceptron.Config{Model: "kernel", Budget: 100}),
 		"polynomial":   one("tier", perceptron.Config{Model: "kernel", Kernel: "polynomial", Degree: 3, Budget: 100}),
-		"mark1":        one("tier", perceptron.Config{Model: "mark1", Hidden: []int{64}, Scale: new(true)}),
+		"mark1":        one("tier", perceptron.Config{Model: "mark1", Hidden: []int{64}, Scale: new(true), Ignore: []string{"joined"}}),
 		"mark1_tenths": one("tier", perceptron.Config{Model: "mark1", Ignore: []string{"age", "joined"}}),
 		"only_a_city":  one("churned", perceptron.Config{Preset: "fast", Ignore: []string{"age", "Add.1", "fee", "plan <b>", "member", "joined", "code"}}),
 		"only_numbers": one("churned", perceptron.Config{Model: "perceptron", Ignore: []string{"age", "Add.1", "plan <b>", "city", "member", "joined"}}),
@@ -246,6 +246,13 @@ func distance(got, want any) (d float64) {
 		}
 	}
 	return math.Inf(1)
+}
+
+func TestAMarkIOnTimesOfDayIsRefused(t *testing.T) {
+	m := must(perceptron.Train(t.Context(), customers(), perceptron.Config{Targets: []string{"tier"}, Model: "mark1", Hidden: []int{8}, Epochs: 1}))
+	if err := onnx.Export(new(bytes.Buffer), m, onnx.Options{}); err == nil || !strings.Contains(err.Error(), `column "joined"`) {
+		t.Errorf("got %v", err)
+	}
 }
 
 func TestWhatCannotBeExpressedIsRefusedByName(t *testing.T) {

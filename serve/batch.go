@@ -18,6 +18,12 @@ const batchRows = 48
 type batcher struct {
 	lock sync.Mutex
 	open *batch
+	// turns lets batches that are not full use half the cores. The next one grows while it waits.
+	turns chan struct{}
+}
+
+func newBatcher() *batcher {
+	return &batcher{turns: make(chan struct{}, max(runtime.GOMAXPROCS(0)/2, 1))}
 }
 
 type batch struct {
@@ -35,7 +41,7 @@ func (q *batcher) answer(m *model.Model, cells []table.Cell, spreads bool) (b *b
 	q.lock.Lock()
 	leads := q.open == nil
 	if leads {
-		q.open = new(batch)
+		q.open = &batch{rows: make([][]table.Cell, 0, batchRows/2)}
 		q.open.done.Add(1)
 	}
 	b, first = q.open, len(q.open.rows)
@@ -52,6 +58,8 @@ func (q *batcher) answer(m *model.Model, cells []table.Cell, spreads bool) (b *b
 
 	defer b.done.Done()
 	if !full {
+		q.turns <- struct{}{}
+		defer func() { <-q.turns }()
 		runtime.Gosched() // lets the requests that have already arrived join
 		q.lock.Lock()
 		if q.open == b {

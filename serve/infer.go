@@ -123,10 +123,7 @@ func (c *call) predict(v *version, reaches []float64, count func(column string))
 		rows := min(batchRows, len(c.instances)-from)
 		c.cells = slices.Grow(c.cells[:0], rows*width)[:rows*width]
 		for row := range rows {
-			refusal := c.readInstance(v, from+row, func(place int, value any) (err error) {
-				c.cells[row*width+place], err = v.fields[place].Parse(value)
-				return err
-			})
+			refusal := c.readInstance(v, from+row, func(place int, raw []byte) error { return v.readCell(&c.cells[row*width+place], place, raw) })
 			if refusal != nil {
 				return refusal
 			}
@@ -161,9 +158,9 @@ func (v *version) culprit(err error) string {
 func (c *call) explain(r *http.Request, v *version) *refusal {
 	c.answer = append(c.answer, `,"explanations":[`...)
 	explanations, row := make([]explain.Explanation, len(v.explainers)), map[string]any{}
-	keep := func(place int, value any) error {
-		row[v.fields[place].Name] = value
-		return nil
+	keep := func(place int, raw []byte) (err error) {
+		row[v.fields[place].Name], err = cellValue(&v.fields[place], raw)
+		return err
 	}
 	for i := range c.instances {
 		if r.Context().Err() != nil {

@@ -45,7 +45,7 @@ func (c *call) split(most int) *refusal {
 }
 
 // readInstance hands take each value of an object, or of a list in the order of the model's columns.
-func (c *call) readInstance(v *version, i int, take func(place int, value any) error) *refusal {
+func (c *call) readInstance(v *version, i int, take func(place int, raw []byte) error) *refusal {
 	c.given = append(c.given[:0], make([]bool, len(v.fields))...)
 	instance, count := c.instances[i], 0
 	if instance[0] != '{' && instance[0] != '[' {
@@ -59,13 +59,8 @@ func (c *call) readInstance(v *version, i int, take func(place int, value any) e
 		if !used {
 			continue
 		}
-		field := &v.fields[place]
-		value, err := cellValue(field.Type, raw)
-		if err != nil {
-			return refuseInstance(i, field.Name, fmt.Errorf("column %q: %w", field.Name, err))
-		}
-		if err := take(place, value); err != nil {
-			return refuseInstance(i, field.Name, err)
+		if err := take(place, raw); err != nil {
+			return refuseInstance(i, v.fields[place].Name, err)
 		}
 		c.given[place] = true
 	}
@@ -79,8 +74,29 @@ func (c *call) readInstance(v *version, i int, take func(place int, value any) e
 	return nil
 }
 
+// readCell takes a short way for a known category or a plain number, which nearly every value is.
+func (v *version) readCell(dst *table.Cell, place int, raw []byte) error {
+	field := &v.fields[place]
+	if field.Type == table.Category && raw[0] == '"' {
+		if level, ok := v.levels[place][string(unquoted(raw))]; ok {
+			*dst = table.Cell{Label: level}
+			return nil
+		}
+	} else if field.Type == table.Number && field.Missing == nil {
+		if number, err := strconv.ParseFloat(string(raw), 64); err == nil {
+			*dst = table.Cell{Number: number}
+			return nil
+		}
+	}
+	value, err := cellValue(field, raw)
+	if err == nil {
+		*dst, err = field.Parse(value)
+	}
+	return err
+}
+
 // cellValue returns what Field.Parse takes for a JSON value.
-func cellValue(kind table.Type, raw []byte) (any, error) {
+func cellValue(field *table.Field, raw []byte) (any, error) {
 	switch first := raw[0]; {
 	case first == '"':
 		return string(unquoted(raw)), nil
@@ -88,15 +104,15 @@ func cellValue(kind table.Type, raw []byte) (any, error) {
 		return nil, nil
 	case first == 't' || first == 'f':
 		return first == 't', nil
-	case first == '{' && kind == table.Sparse:
+	case first == '{' && field.Type == table.Sparse:
 		var features map[int64]float64
 		if json.Unmarshal(raw, &features) != nil {
-			return nil, errors.New(`sparse features look like {"3": 1, "7": 0.5} or "3:1 7:0.5"`)
+			return nil, fmt.Errorf(`column %q: sparse features look like {"3": 1, "7": 0.5} or "3:1 7:0.5"`, field.Name)
 		}
 		return features, nil
 	case first == '{' || first == '[':
-		return nil, errors.New("a value is a number, a string, true, false or null, and not a list or an object")
-	case kind == table.Number:
+		return nil, fmt.Errorf("column %q: a value is a number, a string, true, false or null, and not a list or an object", field.Name)
+	case field.Type == table.Number:
 		number, _ := strconv.ParseFloat(string(raw), 64) // out of range is infinite, which the model notes
 		return number, nil
 	}
@@ -145,7 +161,7 @@ func cutValue(text []byte) (value, rest []byte) {
 		case '}', ']':
 			depth--
 		}
-		if next := text[i+1]; depth == 0 && (isFiller(next) || next == '}' || next == ']') {
+		if depth == 0 && (isFiller(text[i+1]) || text[i+1] == '}' || text[i+1] == ']') {
 			return text[:i+1], skipFiller(text[i+1:])
 		}
 	}

@@ -38,17 +38,24 @@ type version struct {
 	parts      *model.Model
 	sha256     string
 	fields     []table.Field
-	places     map[string]int // in fields
+	places     map[string]int      // in fields
+	levels     []map[string]string // by field: the categories that read as themselves
 	outputs    []output
 	explainers []*explain.Explainer // by target
 
-	batches batcher
+	batches *batcher
 }
 
 func newVersion(m *perceptron.Model, sha256 string) (*version, error) {
 	v := &version{Model: m, parts: model.Of(m), sha256: sha256, fields: model.Of(m).Encoder.Fields(), places: map[string]int{}, outputs: newOutputs(model.Of(m).Heads)}
-	for i, f := range v.fields {
-		v.places[f.Name] = i
+	v.batches = newBatcher()
+	for i, c := range m.Columns() {
+		v.places[c.Name], v.levels = i, append(v.levels, map[string]string{})
+		for _, level := range c.Levels {
+			if cell, _ := v.fields[i].ParseString(level); cell.Label == level {
+				v.levels[i][level] = level
+			}
+		}
 	}
 	for _, target := range m.Targets() {
 		e, err := explain.New(m, explain.Options{Target: target.Name})
