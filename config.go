@@ -117,12 +117,21 @@ type Config struct {
 	// TimeLimit, if set, chooses the Members and Epochs that make the best of that time, unless they are set.
 	TimeLimit time.Duration `json:"-"`
 
+	// Memory is the bytes that a process may take in [TrainStream], at least 64 MiB. It sizes the sample and the buffers
+	// in which rows are shuffled, so the model depends on it. To hold garbage to it too, see [runtime/debug.SetMemoryLimit].
+	Memory int64 `json:"memory,omitzero"`
 	// Checkpoint, if set, is a file that keeps the whole state of a network's training. It is replaced, atomically, after
 	// each CheckpointEvery of training (30 seconds by default), when the context ends, and at the end.
 	Checkpoint      string        `json:"-"`
 	CheckpointEvery time.Duration `json:"-"`
 	// Resume goes on from that file, if it exists, to the model of an unbroken training. Other data or settings are refused.
 	Resume bool `json:"-"`
+	// Cluster, if set, trains one network on several processes. Each calls with the same settings and the same whole
+	// table, and gets the same model or the same error. Only rank 0 reads and writes the checkpoint.
+	Cluster Cluster `json:"-"`
+	// Distribute is what the ranks divide. With "rows", the default, each reads a share in [TrainStream], BatchSize counts
+	// the rows of all, and the model depends on their number. With "members", the model is that of one process.
+	Distribute string `json:"-"`
 
 	// Start, if set, is called once the rows are ready, before the first epoch.
 	Start func(Setup) `json:"-"`

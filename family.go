@@ -128,7 +128,7 @@ func nonNegative(field string, value float64) *ConfigError {
 // networkFields are the settings of the multilayer perceptron's usual presets.
 var networkFields = []string{
 	"Preset", "Hidden", "Members", "Activation", "Optimizer", "Schedule", "Momentum", "WeightDecay", "Dropout", "BatchSize",
-	"Patience", "Precision", "Loss", "Quantile", "TimeLimit", "Checkpoint",
+	"Patience", "Precision", "Loss", "Quantile", "TimeLimit", "Checkpoint", "Distribute",
 }
 
 // onlyUses refuses a setting that belongs to another kind of model, which would otherwise do nothing.
@@ -143,7 +143,7 @@ func (c Config) onlyUses(kind string, allowed ...string) *ConfigError {
 		{"Momentum", "", c.Momentum != nil}, {"WeightDecay", "", c.WeightDecay != nil}, {"Dropout", "", c.Dropout != nil},
 		{"BatchSize", "", c.BatchSize != 0}, {"Patience", "", c.Patience != nil}, {"Precision", "", c.Precision != ""},
 		{"Loss", "", c.Loss != ""}, {"Quantile", "", c.Quantile != 0}, {"TimeLimit", "", c.TimeLimit != 0},
-		{"Checkpoint", networks, c.Checkpoint != ""},
+		{"Checkpoint", networks, c.Checkpoint != ""}, {"Distribute", networks, c.Distribute != ""},
 		{"Tolerance", family, c.Tolerance != 0}, {"Margin", family, c.Margin != 0}, {"ClassWeights", family, len(c.ClassWeights) > 0},
 		{"Kernel", "the model kernel", c.Kernel != ""}, {"Degree", "the model kernel", c.Degree != 0},
 		{"Gamma", "the model kernel", c.Gamma != 0}, {"Budget", "the model kernel", c.Budget != 0},

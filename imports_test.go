@@ -45,7 +45,7 @@ func TestAServiceLinksLittle(t *testing.T) {
 
 func TestPackagesImportOnlyFromRowsAbove(t *testing.T) {
 	rows := [][]string{
-		{"./internal/kernel", "./internal/parallel", "./internal/metric", "./internal/split", "./internal/calibrate", "./internal/safetensors", "./internal/atomicfile"},
+		{"./internal/kernel", "./internal/parallel", "./internal/metric", "./internal/split", "./internal/calibrate", "./internal/safetensors", "./internal/atomicfile", "./internal/cluster", "./internal/scratch"},
 		{"./table", "./internal/graph", "./linear"},
 		{"./internal/encode", "./internal/cpu", "./internal/block"},
 		{"./internal/model", "./nn"},
@@ -53,7 +53,7 @@ func TestPackagesImportOnlyFromRowsAbove(t *testing.T) {
 		{"./internal/score", "./internal/textbook"},
 		{"./internal/train"},
 		{"."},
-		{"./table/parquet", "./table/xlsx", "./explain", "./onnx"},
+		{"./table/parquet", "./table/xlsx", "./mpi", "./explain", "./onnx"},
 		{"./table/open", "./report", "./serve"},
 		{"./cmd/perceptron"},
 	}

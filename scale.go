@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/perceptron/perceptron/internal/cluster"
 	"github.com/perceptron/perceptron/internal/fit"
 	"github.com/perceptron/perceptron/internal/train"
 )
@@ -13,21 +14,36 @@ import (
 const defaultCheckpointEvery = 30 * time.Second
 
 func (c Config) checkScale() error {
+	inherited, _ := c.inherit() // method reports that
 	return firstProblem(
+		require("Memory", c.Memory == 0 || c.Memory >= train.LeastMemory, "%.3g MiB is too little; the least is %d MiB", float64(c.Memory)/(1<<20), train.LeastMemory>>20),
 		require("CheckpointEvery", c.CheckpointEvery >= 0, "must be 0 or more, not %v", c.CheckpointEvery),
 		require("CheckpointEvery", c.CheckpointEvery == 0 || c.Checkpoint != "", "it needs a checkpoint file"),
 		require("Resume", !c.Resume || c.Checkpoint != "", "it needs the checkpoint file to resume from"),
+		oneOf("Distribute", c.Distribute, []string{byRows, byMembers}),
+		require("TimeLimit", c.TimeLimit == 0 || c.Cluster == nil, "the ranks of a cluster have no common clock; set --epochs"),
+		require("Model", c.Cluster == nil || !inherited.inFamily(), "the perceptron family learns row by row, so it cannot use a cluster"),
+		require("Preset", c.Cluster == nil || inherited.Preset != textbookPreset, "textbook cannot use a cluster; plain can"),
 	)
 }
 
 // onlyOnce refuses the settings that are for one training, in work that makes many.
 func (c Config) onlyOnce(work string) *ConfigError {
-	return require("Checkpoint", c.Checkpoint == "", "%s keeps no checkpoints", work)
+	return cmp.Or(require("Cluster", c.Cluster == nil, "%s runs in one process", work), c.needsNoStream(),
+		require("Checkpoint", c.Checkpoint == "", "%s keeps no checkpoints", work))
+}
+
+// needsNoStream refuses the settings that a table in memory cannot honour.
+func (c Config) needsNoStream() *ConfigError {
+	return cmp.Or(require("Memory", c.Memory == 0, "the table is in memory already; TrainStream keeps to a budget"),
+		require("Distribute", c.Cluster == nil || c.Distribute == byMembers, "ranks divide the rows in TrainStream; here they can divide the members"))
 }
 
 func (c Config) addScale(options *train.Options) {
 	options.Checkpoint = train.Checkpoint{Path: c.Checkpoint, Every: cmp.Or(c.CheckpointEvery, defaultCheckpointEvery), Resume: c.Resume}
-	options.Settings = c.asFlags
+	group := cluster.New(c.Cluster)
+	options.Cluster, options.SpreadMembers = group, group != nil && c.Distribute == byMembers
+	options.Memory, options.Settings = c.Memory, c.asFlags
 }
 
 // asFlags returns the stored settings by their flags' names, with all that the recipe resolved.

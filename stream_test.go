@@ -73,8 +73,8 @@ func TestAStreamsFaultsAreNamed(t *testing.T) {
 	wantError(t, err, "rows, line 4", "finite")
 	_, err = trainStream(t, "x,y\n", c)
 	wantError(t, err, "no rows")
-	_, err = trainStream(t, andCSV, perceptron.Config{})
-	wantError(t, err, "perceptron family")
+	_, err = trainStream(t, andCSV, perceptron.Config{Group: "y"})
+	wantError(t, err, "Group", "all rows in memory")
 }
 
 func TestANetworkTakesSparseRowsAndText(t *testing.T) {

@@ -21,8 +21,12 @@ var ErrDiverged = fit.ErrDiverged
 // If the context ends, the error wraps the context's. Once an epoch is done, the best model so far
 // comes back beside that error, with the stop reason "interrupted".
 func Train(ctx context.Context, t *table.Table, config Config) (*Model, error) {
+	return config.together(func() (*Model, error) { return trainTable(ctx, t, config) })
+}
+
+func trainTable(ctx context.Context, t *table.Table, config Config) (*Model, error) {
 	options, err := config.options()
-	if err != nil {
+	if err = cmp.Or(err, firstProblem(config.needsNoStream())); err != nil {
 		return nil, err
 	}
 	result, err := train.Run(ctx, t, options)

@@ -35,10 +35,13 @@ type Trial struct {
 
 // Tuning is the outcome of a search.
 type Tuning struct {
-	// Model was trained with Best, with its members and epochs fitted to the time that was left.
+	// Model was trained with Best.
 	Model *Model `json:"-"`
-	// Best is the given configuration with the settings that the winning trial changed.
+	// Best is the given configuration with the settings that the winning trial changed and, if time was short,
+	// with the members and epochs that fitted into it.
 	Best Config `json:"best"`
+	// Winner is the Number of the winning trial, or 0 if none finished.
+	Winner int `json:"winner"`
 	// Metric names the trials' score. For several targets it is "relative_loss": the mean of their losses, each over its constant baseline's.
 	Metric string  `json:"metric"`
 	Trials []Trial `json:"trials"`
@@ -164,7 +167,12 @@ func (s *search) trainBest(ctx context.Context) (*Model, error) {
 	if err != nil {
 		return nil, err
 	}
-	return conclude(ctx, s.Best, options, result)
+	m, err := conclude(ctx, s.Best, options, result)
+	if m != nil && options.TimeLimit > 0 {
+		settled := m.Training().Settings
+		s.Best.Members, s.Best.Epochs = settled.Members, settled.Epochs
+	}
+	return m, err
 }
 
 func (s *search) try(ctx context.Context, config Config, recipe fit.Recipe) (trial Trial, err error) {
@@ -183,7 +191,7 @@ func (s *search) try(ctx context.Context, config Config, recipe fit.Recipe) (tri
 	}
 	if loss := train.AsLoss(s.Metric, trial.Score); loss < s.bestLoss*(1-leastGain) {
 		const margin = 1.3 // for the rows that a trial holds out, and for a noisy clock
-		s.Best, s.bestLoss = config, loss
+		s.Best, s.Winner, s.bestLoss = config, trial.Number, loss
 		s.finalTime = time.Duration(margin * float64(time.Since(began)) * max(float64(recipe.Members)/float64(s.members()), 1))
 	}
 	trial.Dropped = false

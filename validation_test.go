@@ -140,6 +140,8 @@ func TestTuneAlwaysEnds(t *testing.T) {
 	config := perceptron.Config{Targets: []string{"sum", "side"}, TimeLimit: time.Nanosecond}
 	if tuning := must(perceptron.Tune(t.Context(), data, config, perceptron.TuneOptions{})); tuning.Model == nil || len(tuning.Trials) != 0 {
 		t.Errorf("with no time: %+v", tuning)
+	} else if !bytes.Equal(savedBytes(tuning.Model), savedBytes(mustTrain(t, data, tuning.Best))) {
+		t.Errorf("the settings that fitted the time, %+v, gave another model", tuning.Best)
 	}
 	config = quick(config)
 	config.TimeLimit, config.Dropout, config.WeightDecay = time.Hour, new(0.0), new(0.0)

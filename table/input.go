@@ -23,6 +23,8 @@ type Source struct {
 	// Next returns the next row, or [io.EOF] after the last. Its values are those that [Field.Parse] takes.
 	// It may reuse the slice.
 	Next func() ([]any, error)
+	// Skip, if set, passes over that many rows of Next faster than Next would. Size must then be exact.
+	Skip func(rows int64) error
 	// Names names the values of Next. If it is nil, the rows are a sheet in which to look for a header.
 	Names []string
 	// Target names the column that the format marks as the label, if any.
@@ -46,6 +48,10 @@ type input struct {
 	close func() error
 	read  readFunc
 	left  int64 // of Source.Size
+
+	share       share
+	dealt       int  // blocks, to the parts in turn
+	dealsPieces bool // read does so itself, before it parses them
 
 	names     []string
 	unnamed   []bool

@@ -138,6 +138,7 @@ func (l *lineReader) blocks(opts *Options, cut cutter, parse func(*block, piece)
 		block block
 	}
 	workers := make([]scratch, opts.threads())
+	l.in.dealsPieces = true
 	return func(all bool, take func(*block) error) (more bool, err error) {
 		var (
 			cutting sync.Mutex
@@ -155,19 +156,19 @@ func (l *lineReader) blocks(opts *Options, cut cutter, parse func(*block, piece)
 				}
 				p, failure := l.next(w.text, size, cut)
 				stopped.CompareAndSwap(false, failure != nil)
-				earlier, own := handed, make(chan struct{})
+				earlier, own, wanted := handed, make(chan struct{}), l.in.takesNext()
 				pieces, handed, w.text = pieces+1, own, p.text
 				cutting.Unlock()
 
-				if failure == nil {
+				if failure == nil && wanted {
 					failure = l.in.checkText(p.text, p.line)
 				}
-				if failure == nil {
+				if failure == nil && wanted {
 					failure = parse(&w.block, p)
 					w.block.size = len(p.text)
 				}
 				if <-earlier; err == nil {
-					if err = failure; err == nil {
+					if err = failure; err == nil && wanted {
 						err = take(&w.block)
 					}
 					stopped.CompareAndSwap(false, err != nil)

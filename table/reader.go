@@ -18,6 +18,8 @@ type Reader struct {
 	input   *input // nil between inputs
 	first   *input
 	inputs  int
+	sources int
+	share   share
 
 	typers   []*typer
 	keep     []Field
@@ -67,7 +69,7 @@ func Join(opts Options, sources ...func() (Source, error)) (*Reader, error) {
 	if len(sources) == 0 {
 		return nil, errors.New("no table to read")
 	}
-	r := &Reader{opts: opts, pending: sources}
+	r := &Reader{opts: opts, pending: sources, sources: len(sources)}
 	for _, field := range opts.Fields {
 		field.Name = cleanName(field.Name)
 		r.typers = append(r.typers, newTyper(field, &opts))
@@ -126,11 +128,16 @@ func (r *Reader) fail(err error) error {
 }
 
 func (r *Reader) openNext() error {
+	share := r.passOverOthers()
+	if len(r.pending) == 0 {
+		return nil
+	}
 	source, err := r.pending[0]()
 	if r.pending = r.pending[1:]; err != nil {
 		return err
 	}
-	r.input = &input{file: &file{name: cleanName(source.Name), unit: "line"}, close: source.Close, left: source.Size}
+	r.input = &input{file: &file{name: cleanName(source.Name), unit: "line"}, close: source.Close, left: source.Size, share: share}
+	r.input.file.alone = r.inputs == 0 && len(r.pending) == 0
 	err = r.input.open(source, &r.opts, r.fields())
 	if err == nil {
 		err = r.admit(source.Notes)
@@ -188,7 +195,9 @@ func (r *Reader) gatherMore(c *chunk, all bool) error {
 				return err
 			}
 		}
-		in.left -= int64(b.size)
+		if in.left -= int64(b.size); !in.dealsPieces && !in.takesNext() {
+			return nil
+		}
 		if r.oddRows.merge(&b.oddRows); b.rows == 0 {
 			return nil
 		}

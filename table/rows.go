@@ -13,6 +13,8 @@ const chunkCells = 1 << 16
 type rowReader struct {
 	in    *input
 	next  func() ([]any, error)
+	skip  func(rows int64) error
+	size  int64
 	row   int
 	done  bool
 	block block
@@ -41,7 +43,7 @@ func (in *input) openRows(source Source, opts *Options, known []Field) error {
 		return in.errorf("the source has neither text nor rows")
 	}
 	in.file.unit, in.dialect, in.target = "row", source.Format, source.Target
-	rows := &rowReader{in: in, next: source.Next}
+	rows := &rowReader{in: in, next: source.Next, skip: source.Skip, size: source.Size}
 	if source.Names == nil {
 		return in.openSheet(rows, opts, known)
 	}
@@ -65,6 +67,9 @@ func (in *input) chunkRows() int { return max(64, chunkCells/max(4, len(in.names
 func (r *rowReader) namedBlock() (*block, error) {
 	if r.done {
 		return nil, nil
+	}
+	if err := r.skipToShare(); err != nil {
+		return nil, err
 	}
 	b := r.block.reset(r.in.wants, 0)
 	for b.rows < r.in.chunkRows() {

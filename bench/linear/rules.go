@@ -52,7 +52,8 @@ func (b *bench) inMemory() error {
 			return err
 		}
 		for _, order := range []string{"fixed", "shuffled"} {
-			ours, err1 := leastSeconds(7, func() error {
+			// Both sides run for about as long, since a shared machine's speed drifts.
+			ours, err1 := leastSeconds(60, func() error {
 				learner, err := linear.New(linear.Config{})
 				if err == nil {
 					_, err = learner.Fit(context.Background(), rows, linear.FitOptions{Epochs: epochs, Tolerance: -1, Shuffle: order == "shuffled"})

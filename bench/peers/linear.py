@@ -50,7 +50,7 @@ def memory(form: str, order: str, path: str) -> float:
     x, y = load(path)
     x = x.toarray() if form == "dense" else x
     peer = Perceptron(max_iter=10, tol=None, shuffle=order == "shuffled")
-    return min(seconds(lambda: peer.fit(x, y)) for _ in range(7))
+    return min(seconds(lambda: peer.fit(x, y)) for _ in range(30))
 
 
 def sklearn(epochs: str, path: str) -> float:

@@ -18,6 +18,7 @@ type app struct {
 	json    bool
 	quiet   bool
 	threads int
+	world   world // nil unless this process is a rank of a training
 }
 
 func newApp(stdout, stderr io.Writer) *app {
@@ -26,6 +27,7 @@ func newApp(stdout, stderr io.Writer) *app {
 
 // run carries out a command line and returns the exit status.
 func (a *app) run(ctx context.Context, args []string) int {
+	defer a.leaveCluster()
 	root := a.rootCommand()
 	root.SetArgs(args)
 	cmd, err := root.ExecuteContextC(ctx)

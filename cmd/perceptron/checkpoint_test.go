@@ -43,7 +43,7 @@ func begin(t *testing.T, cmd *exec.Cmd) <-chan struct{} {
 }
 
 func TestKillsAtRandomPointsChangeNothing(t *testing.T) {
-	for _, flags := range []string{"--members 3"} {
+	for _, flags := range []string{"--members 3", "--preset plain --memory 64MiB"} {
 		t.Run(flags, func(t *testing.T) {
 			t.Parallel()
 			dir, random := t.TempDir(), rand.New(rand.NewPCG(9, 9))

@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/perceptron/perceptron"
+	"github.com/perceptron/perceptron/internal/cluster"
 	"github.com/perceptron/perceptron/internal/console"
 )
 
@@ -41,7 +42,9 @@ standard input. The columns' types and the task are worked out, and shown.`,
 	s.addOtherFlags(cmd)
 	s.addHoldOutFlags(cmd)
 	s.addTrainOnlyFlags(cmd)
+	s.addMemoryFlag(cmd)
 	s.addCheckpointFlags(cmd)
+	s.addDistributeFlag(cmd)
 	return cmd
 }
 
@@ -56,22 +59,33 @@ func checkModelOutput(path string, inputs []string) error {
 	return checkOutput(path, inputs...)
 }
 
-func (a *app) train(ctx context.Context, s *settings, names []string, output string) error {
+func (a *app) checkFilesToWrite(s *settings, names []string, output string) error {
 	if err := checkModelOutput(output, s.inputs(names)); err != nil {
 		return err
 	}
-	if err := a.checkCheckpoint(s, names, output); err != nil {
-		return err
+	return a.checkCheckpoint(s, names, output)
+}
+
+func (a *app) train(ctx context.Context, s *settings, names []string, output string) error {
+	var train trainer
+	err := a.joinCluster(s, names)
+	if err == nil && a.leads() {
+		err = a.checkFilesToWrite(s, names, output)
 	}
-	train, done, err := a.prepareTraining(ctx, s, names)
-	defer done()
-	if err != nil {
+	if err == nil {
+		var done func()
+		train, done, err = a.prepareTraining(ctx, s, names)
+		defer done()
+	}
+	if err := cluster.New(s.config.Cluster).Finish(err); err != nil {
 		return err
 	}
 	start := time.Now()
 	watcher := a.watch(&s.config, "Training")
 	model, err := train(ctx, s.config)
-	watcher.stop()
+	if watcher.stop(); !a.leads() {
+		return err
+	}
 	if !a.json {
 		a.showTrace(s.steps, modelName(s.config))
 	}

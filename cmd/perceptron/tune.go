@@ -133,11 +133,11 @@ func (a *app) showTrials(tuning *perceptron.Tuning, given perceptron.Config, ela
 	list := console.Table{Header: []string{"trial", tuning.Metric, "", "changes"}, Align: "rr"}
 	for _, trial := range tuning.Trials {
 		if !trial.Dropped {
-			change, mark := changes(given, trial.Config), ""
-			if change == changes(given, tuning.Best) {
+			mark := ""
+			if trial.Number == tuning.Winner {
 				mark = "won"
 			}
-			list.Add(strconv.Itoa(trial.Number), console.Metric(tuning.Metric, trial.Score), mark, change)
+			list.Add(strconv.Itoa(trial.Number), console.Metric(tuning.Metric, trial.Score), mark, changes(given, trial.Config))
 		}
 	}
 	a.out.Sayf("Ran %s in %s, and dropped %s early.", console.Counted(len(tuning.Trials), "trial"),

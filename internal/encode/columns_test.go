@@ -181,7 +181,7 @@ func TestDescribe(t *testing.T) {
 }
 
 func TestLeaks(t *testing.T) {
-	for _, n := range []int{60, 5000} {
+	for _, n := range []int{30, 60, 5000} {
 		random := rand.New(rand.NewPCG(3, 4))
 		y := series(n, func(i int) float64 { return 1 + 9*float64(i)/float64(n) }) // sorted, as files often are
 		from := func(name string, f func(y float64) float64) *table.Column {

@@ -135,7 +135,7 @@ func (f *fitter) fitNumbers(c *column, s *numberStats, wanted bool) {
 			c.LeftOut = Constant
 		}
 	case !isDate && !wanted && (c.MoreDistinct || nearlyAll(c.Distinct, s.count)):
-		c.LeftOut = numbersIdentify(s, namedAsIdentifier(f.table, c.Field.Name))
+		c.LeftOut = numbersIdentify(s, namedAsIdentifier(f.table, c.Field.Name), f.options.Thinning)
 	}
 	if c.LeftOut != "" {
 		return

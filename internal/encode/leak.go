@@ -36,6 +36,9 @@ func Leaks(t *table.Table, rows []int32, columns []string, target *table.Column)
 		return nil, err
 	}
 	sample := newTargetSample(target, orAllRows(rows, t))
+	// Among few rows, even a copy leaves some distance between neighbours.
+	ofCopy, _ := sample.unexplained(target, leakSample)
+	tolerance := max(sample.tolerance(), ofCopy)
 	var leaks []Leak
 	for _, c := range sources {
 		if c.Type() != table.Number && c.Type() != table.Category {
@@ -44,7 +47,7 @@ func Leaks(t *table.Table, rows []int32, columns []string, target *table.Column)
 		if share, ok := sample.unexplained(c, leakQuickSample); ok && share > 0.3 {
 			continue
 		}
-		if share, ok := sample.unexplained(c, leakSample); ok && share <= sample.tolerance() {
+		if share, ok := sample.unexplained(c, leakSample); ok && share <= tolerance {
 			leaks = append(leaks, Leak{c.Name(), target.Name()})
 		}
 	}

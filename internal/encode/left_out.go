@@ -31,11 +31,11 @@ const (
 
 // numbersIdentify says whether a column only numbers the rows. It looks at the values and not at their order, so
 // that a shuffled or filtered table is judged like the whole one.
-func numbersIdentify(s *numberStats, named bool) Reason {
+func numbersIdentify(s *numberStats, named bool, thinning float64) Reason {
 	if s.missing+s.infinite > 0 || s.count < fewestNamedIdentifiers {
 		return ""
 	}
-	dense := s.max-s.min < 2*float64(s.count)
+	dense := s.max-s.min < 2*float64(s.count)*thinning
 	fromTheStart := s.min >= 0 && s.min <= 10
 	counter := dense && (named || s.count >= fewestSerialNumbers || fromTheStart && s.count >= fewestIdentifiers)
 	if !counter && !named || s.max-s.min+1 < 0.9*float64(s.count) || !s.whole() {

@@ -32,6 +32,9 @@ type Options struct {
 	// hash bucket of a text, and the unused indices of a sparse column that is mostly filled.
 	Literal bool `json:"literal,omitempty"`
 
+	// Thinning, if set, says that the rows are a random sample, with one of so many of the table's.
+	Thinning float64 `json:"-"`
+
 	// Threads is how many columns are studied at once; the result does not depend on it. Default GOMAXPROCS.
 	Threads int `json:"-"`
 }
@@ -49,6 +52,9 @@ func (o Options) resolved(rows int) (Options, error) {
 		return o, errors.New("a limit on levels or n-grams is negative")
 	}
 	levelRows := min(rows/100, 10)
+	if o.Thinning = max(o.Thinning, 1); o.Thinning > 1 {
+		levelRows = max(int(float64(levelRows)/o.Thinning), 1)
+	}
 	if rows < smallTable || o.Literal {
 		levelRows = 1
 	}

@@ -54,6 +54,9 @@ const (
 	rowsPerCode   = 3
 )
 
+// MostCodes is the most distinct numbers that are taken for classes unless the user says so.
+const MostCodes = balancedCodes
+
 func guess(c *table.Column, rows []int32) (task model.Task, doubt string) {
 	if c.Numbers() == nil {
 		if slices.ContainsFunc(c.Levels(), func(cell string) bool { return strings.ContainsAny(cell, ";|") }) {

@@ -47,7 +47,9 @@ type Data struct {
 	Notes   []Note
 	From    *model.Model // as in Roles
 
-	stream *stream // if the table is only a sample of one
+	// If the table is only a sample of a stream, one of these is set: the family's stream, or a network's count of rows.
+	stream *stream
+	usable int
 }
 
 // NewData assigns the roles and finds the rows that can be learned from.
@@ -84,21 +86,26 @@ func NewData(t *table.Table, roles Roles) (*Data, error) {
 
 // Like reads another table's targets and weights as this one's were, for validation.
 func (d *Data) Like(t *table.Table) (*Data, error) {
+	other, err := d.like(t)
+	for i := range other.Notes {
+		other.Notes[i].Message += " of validation"
+	}
+	return other, err
+}
+
+// noRows is the error of a table without a usable row.
+type noRows struct{ error }
+
+func (d *Data) like(t *table.Table) (*Data, error) {
 	other := &Data{Table: t, Heads: d.Heads, Rows: upTo(t.Rows())}
 	if d.Weight != nil {
 		if c, err := t.Find(d.Weight.Name); err == nil {
 			if err := other.readWeights(c); err != nil {
-				return nil, err
+				return other, err
 			}
 		}
 	}
-	if err := other.readKnownTruth(); err != nil {
-		return nil, err
-	}
-	for i := range other.Notes {
-		other.Notes[i].Message += " of validation"
-	}
-	return other, nil
+	return other, other.readKnownTruth()
 }
 
 // WeightOf returns a row's weight.
@@ -183,7 +190,7 @@ func (d *Data) readKnownTruth() error {
 		}
 	}
 	if len(d.Rows) == 0 {
-		return errors.New("no row has a usable target")
+		return noRows{errors.New("no row has a usable target")}
 	}
 	return nil
 }

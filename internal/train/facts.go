@@ -99,10 +99,10 @@ func (f facts) agree(group *cluster.Group) error {
 		return err
 	}
 	own := maps.Clone(f)
-	own["the kind of CPU, which PERCEPTRON_KERNELS can set,"] = tier.Name
+	own["the kind of CPU (which PERCEPTRON_KERNELS sets)"] = tier.Name
 	all, err := cluster.Collect(group, own)
 	for rank := 1; err == nil && rank < len(all); rank++ {
-		if changes := all[0].changes(all[rank], "is, on rank 0,", fmt.Sprintf("on rank %d", rank)); changes != "" {
+		if changes := all[0].changes(all[rank], "on rank 0 is", fmt.Sprintf("on rank %d is", rank)); changes != "" {
 			return fmt.Errorf("ranks 0 and %d do not have the same training: %s", rank, changes)
 		}
 	}

@@ -239,7 +239,9 @@ func (p *Perceptron) epochs(job *Job, rows int) int {
 		return p.Epochs
 	case p.Rule.Kernel != nil || p.Rule.Mark1 != nil:
 		return min(max(100_000/rows, 2), 100)
-	case p.Rule.Rule == linear.Perceptron && job.Data.stream == nil:
+	case job.Data.stream != nil:
+		return min(max(500_000/rows, 1), 100)
+	case p.Rule.Rule == linear.Perceptron:
 		return 1000
 	}
 	return min(max(500_000/rows, 5), 100)

@@ -101,7 +101,7 @@ func (d *Data) readWeights(c *table.Column) error {
 	d.Weight, d.Weights = new(c.Field()), weights
 	d.leaveOut(c.Name(), MissingWeight, func(row int) bool { return !(weights[row] > 0) })
 	if len(d.Rows) == 0 {
-		return fmt.Errorf("no row has a weight above 0 in column %q", c.Name())
+		return noRows{fmt.Errorf("no row has a weight above 0 in column %q", c.Name())}
 	}
 	return nil
 }

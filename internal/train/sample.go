@@ -1,38 +1,49 @@
 package train
 
 import (
+	"encoding/binary"
 	"io"
 	"math/rand/v2"
 	"slices"
-	"strings"
 
 	"github.com/perceptron/perceptron/table"
 )
 
-// A sample holds between half of these and all of them, or the whole of a smaller stream.
-const sampleRows, sampleBytes = 1 << 15, 4 << 20
+// sampleLimits bound a sample. Unless it is the whole stream, it comes within a share of 1/thinning of one of them.
+type sampleLimits struct {
+	mostRows, mostBytes int
+	thinning            float64
+	asTable             bool // a row's bytes are those that it takes in a table too, and not only those of its text
+}
+
+var familyLimits = sampleLimits{mostRows: 1 << 15, mostBytes: 4 << 20, thinning: 2}
+
+// What a sampled row takes besides its text: as a part of the sample, and of the table and its splits.
+const bytesPerRow, bytesPerCell = 160, 12
 
 // A sample is rows that were drawn evenly from a stream of unknown length. Each row gets a random lot, and those
 // with a lot above the cut are in; the cut rises whenever there are too many.
 type sample struct {
+	sampleLimits
 	fields []table.Field
 	random *rand.Rand
 	cut    float64
 	rows   []sampled
 	bytes  int
+	cells  []byte // of the row being added
 }
 
 type sampled struct {
 	number  int64 // in the stream
 	lot     float64
 	bytes   int
-	cells   []any // text, or nil in a sparse column
+	cells   []byte // for each column that is not sparse, the length of its text, and the text
 	indices []int64
 	values  []float64
 }
 
-func newSample(first *table.Table, seed uint64) *sample {
-	s := &sample{random: rand.New(rand.NewPCG(seed, 0))}
+func newSample(first *table.Table, limits sampleLimits, seed uint64, rank int) *sample {
+	s := &sample{sampleLimits: limits, random: rand.New(rand.NewPCG(seed, uint64(rank)))}
 	for _, c := range first.Columns() {
 		s.fields = append(s.fields, c.Field())
 	}
@@ -47,29 +58,40 @@ func (s *sample) offer(chunk *table.Table, row int, number int64, needed bool) {
 	} else if r.lot < s.cut {
 		return
 	}
-	r.cells = make([]any, len(s.fields))
-	for i, c := range chunk.Columns() {
+	s.cells = s.cells[:0]
+	for _, c := range chunk.Columns() {
 		if c.Type() == table.Sparse {
 			offsets, indices, values := c.Sparse()
 			r.indices, r.values = slices.Clone(indices[offsets[row]:offsets[row+1]]), slices.Clone(values[offsets[row]:offsets[row+1]])
 			r.bytes += 16 * len(r.values)
 		} else {
-			text := strings.Clone(c.Text(row)) // not a part of the chunk's memory
-			r.cells[i], r.bytes = text, r.bytes+len(text)
+			text := c.Text(row)
+			s.cells, r.bytes = append(binary.AppendUvarint(s.cells, uint64(len(text))), text...), r.bytes+len(text)
 		}
+	}
+	if r.cells = slices.Clone(s.cells); s.asTable {
+		r.bytes += bytesPerRow + bytesPerCell*len(s.fields)
 	}
 	if s.rows = append(s.rows, r); !needed {
 		s.bytes += r.bytes
 	}
-	if len(s.rows) > sampleRows || s.bytes > sampleBytes {
-		s.cut = (1 + s.cut) / 2
-		s.rows = slices.DeleteFunc(s.rows, func(r sampled) bool {
-			if r.lot < s.cut {
-				s.bytes -= r.bytes
-			}
-			return r.lot < s.cut
-		})
+	if len(s.rows) > s.mostRows || s.bytes > s.mostBytes {
+		s.raiseCut()
 	}
+}
+
+func (s *sample) raiseCut() {
+	s.cut = (1 + (s.thinning-1)*s.cut) / s.thinning
+	s.dropBelowCut()
+}
+
+func (s *sample) dropBelowCut() {
+	s.rows = slices.DeleteFunc(s.rows, func(r sampled) bool {
+		if r.lot < s.cut {
+			s.bytes -= r.bytes
+		}
+		return r.lot < s.cut
+	})
 }
 
 // table returns the rows, with the stream's own columns.
@@ -79,13 +101,20 @@ func (s *sample) table(name string) (*table.Table, error) {
 	for _, field := range s.fields {
 		names = append(names, field.Name)
 	}
-	left := s.rows
+	left, cells := s.rows, make([]any, len(s.fields))
 	reader, err := table.Join(table.Options{Fields: dense}, func() (table.Source, error) {
-		return table.Source{Name: name, Names: names, Next: func() (cells []any, err error) {
+		return table.Source{Name: name, Names: names, Size: int64(len(left)), Next: func() ([]any, error) {
 			if len(left) == 0 {
 				return nil, io.EOF
 			}
-			cells, left = left[0].cells, left[1:]
+			rest := left[0].cells
+			for i, field := range s.fields {
+				if field.Type != table.Sparse {
+					size, n := binary.Uvarint(rest)
+					cells[i], rest = string(rest[n:][:size]), rest[n+int(size):]
+				}
+			}
+			left[0].cells, left = nil, left[1:] // the table takes the text's place in memory
 			return cells, nil
 		}}, nil
 	})

@@ -1,19 +1,15 @@
 package train
 
 import (
-	"bufio"
-	"errors"
-	"fmt"
-	"os"
 	"slices"
 
+	"github.com/perceptron/perceptron/internal/scratch"
 	"github.com/perceptron/perceptron/linear"
 )
 
 // A spool keeps encoded rows in a temporary file, in blocks that can be read in any order.
 type spool struct {
-	file   *os.File
-	writer *bufio.Writer
+	file   *scratch.File
 	blocks []extent
 	open   spoolBlock
 	bytes  []byte
@@ -36,24 +32,11 @@ type spoolBlock struct {
 const blockRows, blockValues = 128, 1 << 13
 
 func newSpool() (*spool, error) {
-	file, err := os.CreateTemp("", "perceptron-rows-")
-	if err != nil {
-		return nil, spoolError(err)
-	}
-	_ = os.Remove(file.Name()) // where the system allows it, even a kill then leaves nothing behind
-	return &spool{file: file, writer: bufio.NewWriterSize(file, 1<<18)}, nil
+	file, err := scratch.New()
+	return &spool{file: file}, err
 }
 
-func spoolError(err error) error {
-	if err == nil {
-		return nil
-	}
-	return fmt.Errorf("cannot keep the rows in a temporary file (TMPDIR chooses its folder): %w", err)
-}
-
-func (s *spool) close() {
-	_ = errors.Join(s.file.Close(), os.Remove(s.file.Name())) // nothing in it is needed any more
-}
+func (s *spool) close() { s.file.Close() }
 
 func (s *spool) add(x linear.Vector, label int32, weight float64) error {
 	b := &s.open
@@ -83,14 +66,14 @@ func (s *spool) endBlock() (err error) {
 	e := extent{rows: int32(len(b.labels)), indices: int32(len(b.indices)), values: int32(len(b.values)), weights: int32(len(b.weights))}
 	for _, part := range b.parts() {
 		e.size += int32(len(part))
-		_, err = s.writer.Write(part) // the writer keeps its first error
+		_, err = s.file.Write(part) // the file keeps its first error
 	}
 	if n := len(s.blocks); n > 0 {
 		last := s.blocks[n-1]
 		e.offset, e.firstRow = last.offset+int64(last.size), last.firstRow+int64(last.rows)
 	}
 	s.blocks, *b = append(s.blocks, e), spoolBlock{b.labels[:0], b.ends[:0], b.indices[:0], b.values[:0], b.weights[:0]}
-	return spoolError(err)
+	return err
 }
 
 // finish ends the writing.
@@ -100,14 +83,14 @@ func (s *spool) finish() error {
 			return err
 		}
 	}
-	return spoolError(s.writer.Flush())
+	return s.file.Flush()
 }
 
 // read returns a block, whose memory the next read takes.
 func (s *spool) read(e extent) (*spoolBlock, error) {
 	s.bytes = sized(s.bytes, e.size)
 	if _, err := s.file.ReadAt(s.bytes, e.offset); err != nil {
-		return nil, spoolError(err)
+		return nil, err
 	}
 	b, rest := &s.open, s.bytes
 	*b = spoolBlock{sized(b.labels, e.rows), sized(b.ends, e.rows), sized(b.indices, e.indices), sized(b.values, e.values), sized(b.weights, e.weights)}

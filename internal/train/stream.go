@@ -1,12 +1,14 @@
 package train
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"slices"
 
+	"github.com/perceptron/perceptron/internal/cluster"
 	"github.com/perceptron/perceptron/internal/model"
 	"github.com/perceptron/perceptron/linear"
 	"github.com/perceptron/perceptron/table"
@@ -18,10 +20,12 @@ import (
 type stream struct {
 	open  func() (*table.Reader, error)
 	roles Roles
-	start func(*Job) // Options.Start, which waits until the encoder has all indices
+	group *cluster.Group // the ranks that share the rows
+	start func(*Job)     // Options.Start, which waits until the encoder has all indices
 	spool *spool
 	keys  *keySet // nil unless the first reading spools
 
+	targets            []string
 	target, weight     string
 	inputs             []int            // their places among the columns
 	labels             []string         // as they were met
@@ -48,7 +52,7 @@ func RunStream(ctx context.Context, open func() (*table.Reader, error), options 
 		return nil, err
 	}
 	share := method.Validation
-	method.Validation = min(share*float64(d.Usable())/float64(len(d.Rows)), max(share, 0.5))
+	method.Validation = min(share*float64(d.Usable())/float64(len(d.Rows)), max(share, mostValidated))
 	options.Method, s.start, options.Start = &method, options.Start, nil
 	result, err := d.Fit(ctx, d.Rows, options)
 	if err == nil && result.Job.Plan.Validation > 0 {
@@ -60,7 +64,7 @@ func RunStream(ctx context.Context, open func() (*table.Reader, error), options 
 // Usable counts the usable rows, of the whole stream if the table is a sample of one.
 func (d *Data) Usable() int {
 	if d.stream == nil {
-		return len(d.Rows)
+		return cmp.Or(d.usable, len(d.Rows))
 	}
 	usable, _ := d.stream.count(&d.Heads[0])
 	return usable
@@ -78,52 +82,81 @@ func (s *stream) count(head *model.Head) (known, unknown int) {
 	return known, unknown
 }
 
-// eachChunk reads the stream once, a chunk ahead of visit, and returns the reader's notes.
+// eachChunk reads this rank's share once, a chunk ahead of visit, and returns the reader's notes.
 func (s *stream) eachChunk(ctx context.Context, visit func(*table.Table) error) ([]string, error) {
 	reader, err := s.open()
 	if err != nil {
 		return nil, err
 	}
 	defer reader.Close()
-	chunk, err := reader.Next()
+	chunk, err := reader.Share(s.group.Rank(), s.group.Size())
 	for err == nil {
 		visited := make(chan error)
 		go func(chunk *table.Table) { visited <- visit(chunk) }(chunk)
 		chunk, err = reader.Next()
 		if failure := errors.Join(<-visited, ctx.Err()); failure != nil {
 			return nil, failure
+		} else if failure = s.group.Pulse(); failure != nil {
+			return nil, failure
 		}
 	}
 	if !errors.Is(err, io.EOF) {
 		return nil, err
 	}
-	return reader.Notes(), nil
+	return reader.Notes(), s.group.Await()
 }
 
-// survey makes the first reading, and returns the sample.
-func (s *stream) survey(ctx context.Context, seed uint64) (*Data, error) {
+// draw makes the first reading, in which visit offers the rows to the sample. It returns the notes on the whole stream.
+func (s *stream) draw(ctx context.Context, seed uint64, limits sampleLimits, visit func(*table.Table) error) ([]Note, error) {
 	var first Data
 	readerNotes, err := s.eachChunk(ctx, func(chunk *table.Table) error {
 		if s.sample == nil {
-			first.Table, s.sample = chunk, newSample(chunk, seed)
+			first.Table, s.sample = chunk, newSample(chunk, limits, seed, s.group.Rank())
 			if err := s.findColumns(&first); err != nil {
 				return err
 			}
 			first.Table = nil
 		}
-		return s.surveyChunk(chunk)
+		return visit(chunk)
 	})
+	if err != nil || s.sample == nil {
+		return nil, err
+	}
+	byRank, err := cluster.Collect(s.group, readerNotes)
+	if err != nil {
+		return nil, err
+	}
+	for _, note := range slices.Concat(byRank...) {
+		first.Notes = addNotes(first.Notes, Note{Message: note})
+	}
+	return first.Notes, s.sample.merge(s.group)
+}
+
+// sampleData gives the sample's columns their roles. Its notes count no rows, since those are but a few of the stream's.
+func (s *stream) sampleData(notes []Note) (*Data, error) {
+	t, err := s.sample.table("the sample of the rows")
+	if err != nil {
+		return nil, err
+	}
+	d, err := NewData(t, s.roles)
+	if err != nil {
+		return nil, err
+	}
+	ofReader := slices.IndexFunc(append(notes, Note{}), func(n Note) bool { return n.Column == "" })
+	d.Notes = slices.Insert(notes, ofReader, slices.DeleteFunc(d.Notes, func(n Note) bool { return n.Rows > 0 })...)
+	return d, nil
+}
+
+// survey makes the family's first reading, and returns the sample.
+func (s *stream) survey(ctx context.Context, seed uint64) (*Data, error) {
+	notes, err := s.draw(ctx, seed, familyLimits, s.surveyChunk)
 	if err != nil {
 		return nil, err
 	}
 	if len(s.labels) == 0 {
 		return nil, errors.New("the table has no rows with a target")
 	}
-	t, err := s.sample.table("the sample of the rows")
-	if err != nil {
-		return nil, err
-	}
-	d, err := NewData(t, s.roles)
+	d, err := s.sampleData(notes)
 	if err == nil {
 		err = d.checkClasses()
 	}
@@ -131,10 +164,6 @@ func (s *stream) survey(ctx context.Context, seed uint64) (*Data, error) {
 		return nil, err
 	}
 	d.stream = s
-	d.Notes = slices.Concat(first.Notes, slices.DeleteFunc(d.Notes, func(n Note) bool { return n.Rows > 0 }))
-	for _, note := range readerNotes {
-		d.note("", 0, note)
-	}
 	_, unknown := s.count(&d.Heads[0])
 	for _, note := range []Note{
 		{Column: s.weight, Rows: s.noWeight, Message: MissingWeight},
@@ -150,7 +179,9 @@ func (s *stream) survey(ctx context.Context, seed uint64) (*Data, error) {
 
 func (s *stream) findColumns(first *Data) error {
 	if s.roles.From != nil && len(s.roles.Targets) == 0 {
-		s.roles.Targets = []string{s.roles.From.Heads[0].Target.Name}
+		for _, head := range s.roles.From.Heads {
+			s.roles.Targets = append(s.roles.Targets, head.Target.Name)
+		}
 	}
 	columns, err := first.findColumns(s.roles)
 	if err != nil {
@@ -158,6 +189,9 @@ func (s *stream) findColumns(first *Data) error {
 	}
 	if s.target = columns.targets[0].Name(); len(s.roles.Targets) == 0 {
 		s.roles.Targets = []string{s.target}
+	}
+	for _, c := range columns.targets {
+		s.targets = append(s.targets, c.Name())
 	}
 	if columns.weight != nil {
 		s.weight = columns.weight.Name()

@@ -38,6 +38,7 @@ type Options struct {
 	Progress func(fit.Progress)
 
 	// The rest is for networks.
+	Memory        int64 // the budget of a stream
 	Checkpoint    Checkpoint
 	Cluster       *cluster.Group
 	SpreadMembers bool

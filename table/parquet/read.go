@@ -23,7 +23,7 @@ func Source(r io.ReaderAt, size int64) (source table.Source, err error) {
 		return table.Source{}, damaged(err)
 	}
 	rows := &rowReader{groups: file.RowGroups()}
-	source = table.Source{Format: "Parquet", Size: file.NumRows(), Next: rows.next, Close: rows.close}
+	source = table.Source{Format: "Parquet", Size: file.NumRows(), Next: rows.next, Skip: rows.skip, Close: rows.close}
 	// The library's types leave out 16-bit floats, so they are looked up in the footer.
 	elements := slices.DeleteFunc(slices.Clone(file.Metadata().Schema), func(e format.SchemaElement) bool { return !e.Type.Valid })
 	for i, leaf := range leaves(file.Root()) {
@@ -82,6 +82,20 @@ func (r *rowReader) next() (_ []any, err error) {
 		}
 	}
 	return r.row, nil
+}
+
+// skip reads nothing of the row groups that it passes over whole.
+func (r *rowReader) skip(rows int64) (err error) {
+	if rows >= r.left {
+		rows, r.left = rows-r.left, 0
+		for len(r.groups) > 0 && rows >= r.groups[0].NumRows() {
+			rows, r.groups = rows-r.groups[0].NumRows(), r.groups[1:]
+		}
+	}
+	for ; rows > 0 && err == nil; rows-- {
+		_, err = r.next()
+	}
+	return err
 }
 
 func (r *rowReader) close() (err error) {
