@@ -69,6 +69,22 @@ func TestAResumedTrainingGivesTheSameBytes(t *testing.T) {
 	}
 }
 
+// The stored file stands for the checkpoints that users have kept: never replace it. It was saved with a quarter
+// of the work left, which another CPU's kernels may round differently.
+func TestACheckpointOfVersion1StillResumes(t *testing.T) {
+	data := readCSV(shopsCSV(300, 1))
+	c := perceptron.Config{Members: 2, Hidden: []int{4, 4}, Epochs: 4, BatchSize: 100, Ignore: []string{"spend"}, Threads: 1}
+	unbroken := mustTrain(t, data, c)
+	c.Checkpoint, c.Resume = filepath.Join(t.TempDir(), "checkpoint"), true
+	if err := os.WriteFile(c.Checkpoint, must(os.ReadFile("testdata/checkpoint1.safetensors")), 0o666); err != nil {
+		t.Fatal(err)
+	}
+	var done []float64
+	c.Progress = func(p perceptron.Progress) { done = append(done, p.Done) }
+	wantWithin(t, "the gap between the weights", weightGap(t, mustTrain(t, data, c), unbroken), 0, 1e-3)
+	wantWithin(t, "the share that was done already", done[1], 0.5, 0.9)
+}
+
 func TestAResumedTrainingKeepsWhatTheTimeLimitChose(t *testing.T) {
 	data := shapes(200, 1)
 	c := perceptron.Config{Preset: "plain", Hidden: []int{4}, TimeLimit: 30 * time.Millisecond, Checkpoint: filepath.Join(t.TempDir(), "c"), Resume: true}

@@ -8,6 +8,8 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime/debug"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -25,7 +27,15 @@ func TestScripts(t *testing.T) {
 		Setup: func(env *testscript.Env) error {
 			return os.WriteFile(filepath.Join(env.WorkDir, "churn.csv"), churn(200), 0o666)
 		},
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"status": status, "json": jsonValue},
+		Condition: func(name string) (bool, error) { return hasBuildTag(name), nil },
+		Cmds:      map[string]func(*testscript.TestScript, bool, []string){"status": status, "json": jsonValue},
+	})
+}
+
+func hasBuildTag(tag string) bool {
+	info, _ := debug.ReadBuildInfo()
+	return slices.ContainsFunc(info.Settings, func(s debug.BuildSetting) bool {
+		return s.Key == "-tags" && slices.Contains(strings.Split(s.Value, ","), tag)
 	})
 }
 

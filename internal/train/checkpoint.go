@@ -26,7 +26,7 @@ type Checkpoint struct {
 // A checkpoint file is safetensors: a tensor of bytes for each member, and these metadata.
 const headerKey, checksumKey = "perceptron.checkpoint", "perceptron.checksum"
 
-// checkpointVersion changes with the layout of a member's state. Unlike a model, a checkpoint need not outlive a release.
+// checkpointVersion changes with the layout of a member's state. Every older one must still resume.
 const checkpointVersion = 1
 
 type checkpointHeader struct {
@@ -110,8 +110,10 @@ func (c Checkpoint) load() (header checkpointHeader, members [][]byte, err error
 	if checksum(text, members) != file.Metadata[checksumKey] {
 		return header, nil, c.damaged(errors.New("its checksum is wrong"))
 	}
-	if json.Unmarshal([]byte(text), &header) != nil || header.Version != checkpointVersion {
-		return header, nil, fmt.Errorf("the checkpoint %s is from another version of perceptron; resume with that, or delete it to start afresh", c.Path)
+	if err := json.Unmarshal([]byte(text), &header); header.Version > checkpointVersion {
+		return header, nil, fmt.Errorf("the checkpoint %s is from a newer perceptron; resume with that, or delete it to start afresh", c.Path)
+	} else if err != nil {
+		return header, nil, c.damaged(err)
 	}
 	return header, members, nil
 }

@@ -26,7 +26,8 @@ const hashed = "#"
 
 func hashOf(data []byte) string { return fmt.Sprintf("%s%08x", hashed, crc32.ChecksumIEEE(data)) }
 
-// recipeFact covers the parts of a preset that no setting reaches.
+// recipeFact covers the parts of a preset that no setting reaches. It is stored whole, so that a release which
+// changes a preset can still tell how an older checkpoint must go on.
 const recipeFact = "this version's recipe"
 
 // changes lists the differences, or returns "".
@@ -73,7 +74,7 @@ func (j *Job) facts(recipe *fit.Recipe, rows digest) (facts, error) {
 	if err != nil {
 		return nil, err
 	}
-	f[recipeFact] = hashOf(stored)
+	f[recipeFact] = string(stored)
 	if t := j.Options.ValidationTable; t != nil {
 		var held digest
 		held.add(t)
