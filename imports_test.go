@@ -1,10 +1,7 @@
 package perceptron_test
 
 import (
-	"errors"
 	"go/build"
-	"io/fs"
-	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -59,10 +56,6 @@ func TestPackagesImportOnlyFromRowsAbove(t *testing.T) {
 	}
 	for i, row := range rows {
 		for _, dir := range row {
-			if _, err := os.Stat(dir); errors.Is(err, fs.ErrNotExist) {
-				t.Logf("there is no %s", dir)
-				continue
-			}
 			imports := reach(t, dir, map[string]bool{})
 			for _, later := range slices.Concat(rows[i:]...) {
 				if imports[later] {
