@@ -16,8 +16,8 @@ import (
 )
 
 // shopsCSV has a category with enough levels to be embedded, so that a gradient is row-sparse.
-func shopsCSV(rows int, seed uint64) string {
-	return makeCSV("x,shop,plan,spend,big", rows, seed, func(_ int, r *rand.Rand) []any {
+func shopsCSV(rows int) string {
+	return makeCSV("x,shop,plan,spend,big", rows, 1, func(_ int, r *rand.Rand) []any {
 		x, shop := r.NormFloat64(), r.IntN(120)
 		spend := x + float64(shop%3) + 0.1*r.NormFloat64()
 		return []any{x, fmt.Sprint("s", shop), choose(r.IntN(2) == 0, "free", "pro"), spend, choose(spend > 1, "yes", "no")}
@@ -52,7 +52,7 @@ func inPieces(t *testing.T, c perceptron.Config, train func(context.Context, per
 }
 
 func TestAResumedTrainingGivesTheSameBytes(t *testing.T) {
-	data := readCSV(shopsCSV(700, 1))
+	data := readCSV(shopsCSV(700))
 	for name, c := range map[string]perceptron.Config{
 		"shampoo, dropout, averages and a blend": {Members: 5, Hidden: []int{8, 8}, Epochs: 4, BatchSize: 64, Ignore: []string{"spend"}},
 		"early stopping":                         {Preset: "plain", Hidden: []int{16}, Epochs: 30, Patience: new(8), LearningRate: 0.05, Ignore: []string{"spend"}},
@@ -72,7 +72,7 @@ func TestAResumedTrainingGivesTheSameBytes(t *testing.T) {
 // The stored file stands for the checkpoints that users have kept: never replace it. It was saved with a quarter
 // of the work left, which another CPU's kernels may round differently.
 func TestACheckpointOfVersion1StillResumes(t *testing.T) {
-	data := readCSV(shopsCSV(300, 1))
+	data := readCSV(shopsCSV(300))
 	c := perceptron.Config{Members: 2, Hidden: []int{4, 4}, Epochs: 4, BatchSize: 100, Ignore: []string{"spend"}, Threads: 1}
 	unbroken := mustTrain(t, data, c)
 	c.Checkpoint, c.Resume = filepath.Join(t.TempDir(), "checkpoint"), true

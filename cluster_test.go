@@ -71,7 +71,8 @@ func onRanks(t *testing.T, ranks int, train trainFunc) trainFunc {
 		}
 		running.Wait()
 		for rank, err := range errs {
-			if fmt.Sprint(err) != fmt.Sprint(errs[0]) && !(errors.Is(err, context.Canceled) && errors.Is(errs[0], context.Canceled)) {
+			bothCanceled := errors.Is(err, context.Canceled) && errors.Is(errs[0], context.Canceled)
+			if fmt.Sprint(err) != fmt.Sprint(errs[0]) && !bothCanceled {
 				t.Errorf("rank %d ends with %v, and rank 0 with %v", rank, err, errs[0])
 			} else if err == nil && !bytes.Equal(savedBytes(models[rank]), savedBytes(models[0])) {
 				t.Errorf("ranks 0 and %d have different models", rank)
@@ -101,7 +102,7 @@ func inFiles(text string, sizes ...int) trainFunc {
 // With all rows in each step, and plain SGD at a rate of 1, a weight moves by its gradient.
 // The activation is smooth, since rounding may carry a row over the kink of a ReLU.
 func TestRanksHaveTheGradientOfOneProcess(t *testing.T) {
-	text := shopsCSV(600, 1)
+	text := shopsCSV(600)
 	for _, optimizer := range []string{"sgd", "adam"} {
 		c := perceptron.Config{
 			Preset: "plain", Hidden: []int{8, 8}, Activation: "tanh", Ignore: []string{"spend"}, Balance: true, Validation: new(0.0), BatchSize: 600,
@@ -137,7 +138,7 @@ func TestRanksWithSortedAndUnevenSharesLearn(t *testing.T) {
 }
 
 func TestSpreadMembersGiveTheBytesOfOneProcess(t *testing.T) {
-	text := shopsCSV(400, 1)
+	text := shopsCSV(400)
 	c := perceptron.Config{Members: 5, Hidden: []int{8, 8}, Epochs: 3, Targets: []string{"spend"}, Distribute: "members"}
 	for _, train := range []trainFunc{inFiles(text, 400), func(ctx context.Context, c perceptron.Config) (*perceptron.Model, error) {
 		return perceptron.Train(ctx, readCSV(text), c)
@@ -152,7 +153,7 @@ func TestSpreadMembersGiveTheBytesOfOneProcess(t *testing.T) {
 }
 
 func TestRanksResumeToTheSameBytes(t *testing.T) {
-	train := onRanks(t, 3, inFiles(shopsCSV(500, 1), 300, 0, 200))
+	train := onRanks(t, 3, inFiles(shopsCSV(500), 300, 0, 200))
 	for _, distribute := range []string{"rows", "members"} {
 		c := perceptron.Config{Members: 4, Hidden: []int{8, 8}, Epochs: 6, BatchSize: 50, Ignore: []string{"spend"}, Distribute: distribute}
 		if !bytes.Equal(savedBytes(inPieces(t, c, train)), savedBytes(must(train(t.Context(), c)))) {

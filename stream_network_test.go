@@ -45,8 +45,8 @@ func TestAStreamedNetworkSeesTheRowsOfTheTable(t *testing.T) {
 		text   string
 		config perceptron.Config
 	}{
-		"a blend with a test":  {shopsCSV(900, 1), perceptron.Config{Members: 5, Test: 0.2, Ignore: []string{"spend"}}},
-		"two targets":          {shopsCSV(900, 1), perceptron.Config{Preset: "fast", Targets: []string{"spend", "big"}}},
+		"a blend with a test":  {shopsCSV(900), perceptron.Config{Members: 5, Test: 0.2, Ignore: []string{"spend"}}},
+		"two targets":          {shopsCSV(900), perceptron.Config{Preset: "fast", Targets: []string{"spend", "big"}}},
 		"40 indicators":        {wide, perceptron.Config{Preset: "plain", Loss: "poisson"}},
 		"text, weights, gaps":  {reviews(900, 1), perceptron.Config{Preset: "plain", Weight: "weight", Balance: true}},
 		"sparse rows":          {libsvm(900, 20, 1, fromOne), perceptron.Config{Preset: "plain", Validation: new(0.0)}},

@@ -51,7 +51,8 @@ func (s *study) target(ctx context.Context, index int, resamples resamples) (*ta
 	section.Scores, section.findings = sub.scoreTable(resamples), sub.verdicts(resamples)
 	if len(sub.rows) == 0 {
 		return section, nil
-	} else if sub.head.Task == model.Regression {
+	}
+	if sub.head.Task == model.Regression {
 		section.Figures = sub.residualFigures()
 	} else {
 		section.Confusion, section.Labels, section.Figures = sub.confusion(), sub.labelTable(), sub.classFigures()

@@ -53,7 +53,7 @@ func (n *number) standardize(x float64) float64 { return (x - n.Center) * n.inve
 func finish[F Float](n *number, z float64) F {
 	v := F(z)
 	if n.Smooth {
-		v /= F(math.Sqrt(float64(1 + F(v*v*(1.0/9)))))
+		v /= F(math.Sqrt(float64(1 + F(v*v*(1.0/9))))) //nolint:unconvert // the conversion forbids a fused multiply-add
 	}
 	return v
 }

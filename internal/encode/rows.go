@@ -49,7 +49,8 @@ func (r *RowsOf[F]) reset(layout Layout, n int) {
 	if layout.Sparse == 0 {
 		r.Offsets = nil
 	} else {
-		r.Offsets = append(resized(r.Offsets, n+1)[:0], 0)
+		r.Offsets = resized(r.Offsets, n+1)[:1]
+		r.Offsets[0] = 0
 	}
 }
 

@@ -88,7 +88,8 @@ func (s *Spill) Add(inputs *encode.Rows, row int, targets []float32, weight floa
 	for _, index := range inputs.Indices[from:to] {
 		words = append(words, asWord(index))
 	}
-	s.open, s.rows = append(words, inputs.Values[from:to]...), s.rows+1
+	words = append(words, inputs.Values[from:to]...)
+	s.open, s.rows = words, s.rows+1
 	if mark != NoSplit {
 		s.marked[mark]++
 	}

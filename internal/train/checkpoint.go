@@ -131,7 +131,7 @@ func (j *Job) checkpoints(recipe *fit.Recipe, now facts) (*fit.Checkpoints, erro
 			return nil, err
 		}
 		if changes := then.Facts.changes(now, "was", "is now"); members != nil && changes != "" {
-			return nil, fmt.Errorf("the checkpoint %s is of another training: %s\nGive the same data and settings, or delete it to start afresh.", //nolint:staticcheck // the second line is a sentence
+			return nil, fmt.Errorf("the checkpoint %s is of another training: %s; give the same data and settings, or delete it to start afresh",
 				c.Path, changes)
 		}
 		copy(from, members)

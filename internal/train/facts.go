@@ -44,7 +44,7 @@ func (f facts) changes(other facts, ownVerb, otherVerb string) string {
 			valued = append(valued, fmt.Sprintf("%s %s %s and %s %s", name, ownVerb, spoken(a), otherVerb, spoken(b)))
 		}
 	}
-	all := append(valued, differing...)
+	all := slices.Concat(valued, differing)
 	if len(all) == 0 && f[recipeFact] != other[recipeFact] {
 		return recipeFact + " differs"
 	} else if len(all) > mostShown {

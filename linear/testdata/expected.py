@@ -5,14 +5,14 @@ Run from this folder: python expected.py
 
 import json
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.optimize import linprog, minimize
 from sklearn.linear_model import SGDClassifier
 
-Array = NDArray[Any]
+Array: TypeAlias = NDArray[Any]
 RANDOM = np.random.default_rng(1)
 
 

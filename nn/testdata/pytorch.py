@@ -97,7 +97,8 @@ def stored(prefix: str, tensors: Tensors) -> Tensors:
 
 def main() -> None:
     torch.manual_seed(0)
-    folder, expected = Path(__file__).parent, {}
+    folder = Path(__file__).parent
+    expected: Tensors = {}
     for make in mlp, cnn, transformer, arithmetic:
         name, (network, inputs, forward) = make.__name__, make()
         parameters: Tensors = dict(network.named_parameters())
