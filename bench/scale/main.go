@@ -1,7 +1,7 @@
-// Command scale measures training within a memory budget and on two MPI ranks, and prints the tables of
-// docs/scaling.md. It needs Linux, 10 GB of memory, 6 GB in TMPDIR and, for the ranks, Open MPI.
+// Command scale measures training on long tables, within a memory budget and on two MPI ranks, and prints the tables
+// of docs/scaling.md. It needs Linux, 10 GB of memory, 6 GB in TMPDIR and, for the ranks, Open MPI.
 //
-//	go build -tags mpi ./cmd/perceptron && go run ./bench/scale ./perceptron [memory|ranks]...
+//	go build -tags mpi ./cmd/perceptron && go run ./bench/scale ./perceptron [length|memory|ranks]...
 package main
 
 import (
@@ -25,7 +25,7 @@ type bench struct{ program, folder string }
 func main() {
 	log.SetFlags(0)
 	if flag.Parse(); flag.NArg() == 0 {
-		log.Fatal("usage: scale [flags] PERCEPTRON [memory|ranks]...")
+		log.Fatal("usage: scale [flags] PERCEPTRON [length|memory|ranks]...")
 	}
 	if err := run(flag.Arg(0), flag.Args()[1:]); err != nil {
 		log.Fatal(err)
@@ -41,11 +41,13 @@ func run(program string, only []string) (err error) {
 		return err
 	}
 	defer os.RemoveAll(b.folder)
-	if len(only) == 0 || slices.Contains(only, "memory") {
-		err = b.memory()
-	}
-	if err == nil && (len(only) == 0 || slices.Contains(only, "ranks")) {
-		err = b.ranks()
+	for _, section := range []struct {
+		name string
+		run  func() error
+	}{{"length", b.length}, {"memory", b.memory}, {"ranks", b.ranks}} {
+		if err == nil && (len(only) == 0 || slices.Contains(only, section.name)) {
+			err = section.run()
+		}
 	}
 	return err
 }

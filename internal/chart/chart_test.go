@@ -101,3 +101,15 @@ func TestRegionIsTintedOnItsOwnSide(t *testing.T) {
 		t.Errorf("the GIF does not hold two frames: %v", err)
 	}
 }
+
+func TestALongLegendWraps(t *testing.T) {
+	s := Series{Name: "a name"}
+	c := Chart{Series: append(slices.Repeat([]Series{s}, 7), Series{})}
+	var lengths []int
+	for _, row := range c.legendRows(3 * s.legendWidth()) {
+		lengths = append(lengths, len(row.series))
+	}
+	if !slices.Equal(lengths, []int{3, 3, 1}) {
+		t.Errorf("the rows hold %v names", lengths)
+	}
+}

@@ -37,36 +37,6 @@ func setAxis(dst *plot.Axis, a Axis) {
 	dst.LineStyle, dst.Tick.LineStyle = Gray.stroke(0.5), Gray.stroke(0.5)
 }
 
-// drawLegend puts the names in a row, where they hide no data, and returns the part of the canvas below.
-func (c *Chart) drawLegend(canvas draw.Canvas) draw.Canvas {
-	const sample, gap = 16, 10
-	style := Black.lettering(labelSize)
-	style.XAlign = draw.XLeft
-	var width vg.Length
-	for _, s := range c.Series {
-		if s.Name != "" {
-			width += sample + gap + style.Width(printable(s.Name))
-		}
-	}
-	if width == 0 {
-		return canvas
-	}
-	at := vg.Point{X: max(canvas.Min.X, canvas.Center().X-width/2), Y: canvas.Max.Y - labelSize/2}
-	for _, s := range c.Series {
-		if s.Name == "" {
-			continue
-		}
-		if s.Mark == Line || s.Mark == Dashes {
-			canvas.StrokeLine2(s.lineStyle(), at.X, at.Y, at.X+sample-3, at.Y)
-		} else {
-			canvas.DrawGlyphNoClip(s.glyphStyle(), vg.Point{X: at.X + sample/2 - 2, Y: at.Y})
-		}
-		canvas.FillText(style, vg.Point{X: at.X + sample, Y: at.Y}, printable(s.Name))
-		at.X += sample + gap + style.Width(printable(s.Name))
-	}
-	return draw.Crop(canvas, 0, 0, 0, -1.8*labelSize)
-}
-
 func (s Series) lineStyle() draw.LineStyle {
 	style := s.Color.stroke(1.5)
 	if s.Mark == Dashes {
