@@ -113,7 +113,7 @@ func TestACheckpointOfAnotherTrainingIsRefused(t *testing.T) {
 	refused(text, func(c *perceptron.Config) { c.Epochs, c.Seed = 3, 7 }, "--epochs was 2 and is now 3; --seed was 0 and is now 7")
 	refused(text, func(c *perceptron.Config) { c.From = m }, "--from was absent")
 	refused(text, func(c *perceptron.Config) { c.ValidationTable = shapes(20, 2) }, "--validation-file was absent")
-	refused(strings.Replace(text, "small", "large", 1), same, `training: the data's column "size" differs`+"\n")
+	refused(strings.Replace(text, "small", "large", 1), same, `training: the data's column "size" differs; give`)
 	refused(shapesCSV(101, 1), same, "rows in the data was 100 and is now 101")
 
 	flipped := bytes.Clone(saved)

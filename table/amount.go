@@ -57,7 +57,13 @@ func parseAmount(s string) (amount, bool) {
 	}
 	first := strings.IndexFunc(s, isDigitRune)
 	if first < 0 {
+		if before, after, ok := strings.Cut(s, "-"); ok && isCurrency(strings.TrimSpace(before+after)) {
+			return amount{}, true // zero, in a spreadsheet's accounting format
+		}
 		return parseInfinity(s)
+	}
+	if whole, ok := strings.CutSuffix(s, ",-"); ok { // no cents
+		s = whole + ",00"
 	}
 	last := strings.LastIndexFunc(s, isDigitRune) + 1
 	if first > 0 && (s[first-1] == '.' || s[first-1] == ',') {

@@ -68,6 +68,7 @@ const (
 	rowRepeatingHeader
 	rowOfTotals
 	rowShort
+	rowEmpty
 	oddities
 )
 
@@ -77,6 +78,7 @@ var oddityNotes = [oddities]string{
 	rowRepeatingHeader: "skipped %s repeating the header",
 	rowOfTotals:        "skipped %s of totals",
 	rowShort:           "filled %s with missing values for lack of cells",
+	rowEmpty:           "skipped %s with only empty cells",
 }
 
 // oddRows counts each oddity and remembers where it was first met.

@@ -9,6 +9,9 @@ import (
 // cutClock takes the time of day and its zone out of s. It returns the rest, and the seconds from
 // that day's start in UTC.
 func cutClock(s string) (day string, seconds float64, ok bool) {
+	if zone := strings.IndexByte(s, '['); zone > 0 && strings.HasSuffix(s, "]") { // Java's, after the offset
+		s = s[:zone]
+	}
 	s = usualClock(s)
 	colon := strings.IndexByte(s, ':')
 	if colon < 0 {

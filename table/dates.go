@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strconv"
+	"strings"
 )
 
 // countFits adds, for each order, the rows like 01/02/03 that are valid under it.
@@ -40,6 +42,7 @@ func (t *typer) dateColumn(s *survey, around *surroundings) (*Column, error) {
 	if sure {
 		column.settled.order = order
 	}
+	t.noteCentury(s, order)
 	missing := t.field.markers()
 	for row, f := range s.forms {
 		v, ok := s.values[row], true
@@ -75,6 +78,19 @@ func (t *typer) dateColumn(s *survey, around *surroundings) (*Column, error) {
 	return column, nil
 }
 
+// noteCentury speaks up where a year of two digits lands so far ahead that it may be a birth date.
+func (t *typer) noteCentury(s *survey, o order) {
+	const farAhead = 2045
+	for i, d := range s.dates {
+		if seconds, ok := d.in(o); ok && d.ok {
+			if year := timeOf(seconds).Year(); year >= farAhead && year <= 2068 && !strings.Contains(s.words[i], strconv.Itoa(year)) {
+				t.notef("years of two digits are read as 1969 to 2068, so 50 is 2050; if some are earlier, save them with four digits")
+				return
+			}
+		}
+	}
+}
+
 // settleOrder weighs, in this order, the user's word, the column, the other columns and the training file.
 // If none decides, it guesses for a new column and fails for one that a model will use.
 func (t *typer) settleOrder(s *survey, around *surroundings) (o order, sure bool, err error) {
@@ -96,6 +112,9 @@ func (t *typer) settleOrder(s *survey, around *surroundings) (o order, sure bool
 		// Nearly every 31/01/24 is also a valid 2031-01-24. The wrong reading scatters days over decades.
 		if t.recalled || s.rows() < 10 || 4*s.span(yearFirst) >= min(s.span(best[0]), s.span(best[len(best)-2])) {
 			best = best[:len(best)-1]
+			if t.recalled && recalled == noOrder && slices.ContainsFunc(s.words, isDashedNumbers) {
+				t.notef("dates like 23-05-01 are read with the year last; --date-order ymd reads it first")
+			}
 		} else {
 			best = best[len(best)-1:]
 		}
@@ -118,6 +137,10 @@ func (t *typer) settleOrder(s *survey, around *surroundings) (o order, sure bool
 		t.guessOrder(s, row, around)
 	}
 	return t.order, false, nil
+}
+
+func isDashedNumbers(word string) bool {
+	return len(word) >= len("23-05-01") && word[2] == '-' && word[5] == '-' && allDigits(word[3:5])
 }
 
 func (t *typer) guessOrder(s *survey, row int, around *surroundings) {

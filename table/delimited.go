@@ -141,7 +141,7 @@ func (g *grid) addPlainRow(text []byte, i int, sep separator) int {
 		}
 		cell, end := sep.cell(text, i)
 		if text[end] != stop || end-i > maxCellBytes || end-i != len(cell) && bytes.IndexByte(text[i:end], '\n') >= 0 ||
-			at == g.shape.probe && g.shape.isProbe(cell) {
+			at == g.shape.probe && g.shape.isProbe(cell) || g.shape.isNameAmongValues(cell, at) {
 			return 0
 		}
 		if c != nil {

@@ -52,10 +52,14 @@ func (g *grid) add(row [][]byte, at place) error {
 	case len(row) > MaxColumns:
 		return at.errorf("%w", errTooManyColumns)
 	case filled == 0:
-		g.gap = true
+		if g.gap = true; len(row) == len(g.columns) {
+			g.oddRows.add(rowEmpty, 1, at) // it may have been meant as a row of missing values
+		}
 	case g.shape.isHeader(row):
 		g.dropTail(func(row tailRow) bool { return row.title || row.totals })
 		g.oddRows.add(rowRepeatingHeader, 1, at)
+	case g.shape.isReordered(row):
+		return at.errorf("the header comes again with its columns in another order; give the parts as separate files, which are matched by name")
 	case g.isRemark(row, filled, first):
 		g.oddRows.add(rowOfText, 1, at)
 	case last >= len(g.columns) && g.sheet:
@@ -193,7 +197,7 @@ func (g *grid) dropFooter() {
 
 // useLayout finds the header among the first rows, and names the input's columns.
 func (in *input) useLayout(sample []sampleRow, opts *Options, known []Field) (*layout, error) {
-	shape := findLayout(sample, opts.NoHeader, known)
+	shape := findLayout(sample, opts, known)
 	if len(shape.names) == 0 {
 		return nil, in.errorf("the file holds no table")
 	}

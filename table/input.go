@@ -118,7 +118,7 @@ func (in *input) open(source Source, opts *Options, known []Field) error {
 	}
 	switch format {
 	case "json", "jsonl":
-		return in.openJSON(text.rest(), start)
+		return in.openJSON(text.rest(), start, known)
 	case "arff":
 		return in.openARFF(text, opts)
 	case "libsvm":

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 )
 
 func looksLikeJSON(text []byte) bool {
@@ -19,6 +20,7 @@ func looksLikeJSON(text []byte) bool {
 // A jsonFile reads objects, one after another or in an array. A key becomes a column when it first appears.
 type jsonFile struct {
 	in      *input
+	known   []Field
 	text    *jsonText
 	decoder *json.Decoder
 	inArray bool
@@ -33,8 +35,8 @@ type jsonFile struct {
 	rows, written int
 }
 
-func (in *input) openJSON(r io.Reader, start []byte) error {
-	j := &jsonFile{in: in, columns: map[string]int{}, taken: map[string]bool{}}
+func (in *input) openJSON(r io.Reader, start []byte, known []Field) error {
+	j := &jsonFile{in: in, known: known, columns: map[string]int{}, taken: map[string]bool{}}
 	in.dialect, in.growing, in.read = "JSON Lines", true, oneByOne(j.nextBlock)
 	return j.start(r, start, 1)
 }
@@ -108,14 +110,20 @@ func (j *jsonFile) nextRecord() error {
 // unwrap looks at an object that is the whole file. It reads {"data": [{...}]} as its one array of objects.
 func (j *jsonFile) unwrap() error {
 	var arrays [][]byte
-	nested, all := 0, 0
-	for _, value := range members(j.record) {
+	nested, needed, all := 0, 0, 0
+	for key, value := range members(j.record) {
+		if name := string(unquoteJSON(key)); slices.ContainsFunc(j.known, func(f Field) bool { return f.Name == name }) && value[0] != '[' && value[0] != '{' {
+			needed++
+		}
 		if all++; value[0] == '[' || value[0] == '{' {
 			nested++
 		}
 		if value[0] == '[' && value[skipJSONSpace(value, 1)] == '{' {
 			arrays = append(arrays, value)
 		}
+	}
+	if 2*needed > len(j.known) {
+		return nil // it is one row
 	}
 	if len(arrays) == 1 {
 		rows := arrays[0]

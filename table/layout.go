@@ -16,8 +16,26 @@ type layout struct {
 	usedWidth int
 	valued    []bool // columns of numbers or dates
 
-	written []string // the header as it would be if repeated
-	probe   int      // the first column of written that holds a word, or -1
+	written []string        // the header as it would be if repeated
+	probe   int             // the first column of written that holds a word, or -1
+	words   map[string]bool // of written
+}
+
+func (l *layout) isNameAmongValues(cell []byte, column int) bool {
+	return column < len(l.valued) && l.valued[column] && len(cell) > 0 && cell[0] > '9' && l.words[string(cell)]
+}
+
+// isReordered reports whether a row that is not the header has the header's names.
+func (l *layout) isReordered(row [][]byte) bool {
+	found := 0
+	for _, cell := range row {
+		if l.words[string(cell)] {
+			found++
+		} else if len(cell) > 0 {
+			return false
+		}
+	}
+	return found > 1 && found == len(l.words) && slices.Contains(l.valued, true)
 }
 
 func (l *layout) isProbe(cell []byte) bool {
@@ -48,13 +66,16 @@ type layoutFinder struct {
 // mostUnitRows is how many rows between a header and the data may be something else.
 const mostUnitRows = 3
 
-func findLayout(rows []sampleRow, noHeader bool, known []Field) *layout {
+func findLayout(rows []sampleRow, opts *Options, known []Field) *layout {
 	f := newLayoutFinder(rows)
 	l := &layout{header: -1, probe: -1, valued: f.valued}
-	if !noHeader {
+	if !opts.NoHeader {
 		if l.header = f.headerWithNames(known); l.header < 0 {
 			l.header = f.guessHeader()
 		}
+	}
+	if l.header < 0 && opts.Header {
+		l.header = slices.IndexFunc(rows, func(row sampleRow) bool { return !f.isTitle(row) })
 	}
 	if l.header < 0 {
 		for l.data < len(rows) && f.isTitle(rows[l.data]) {
@@ -120,18 +141,20 @@ func (f *layoutFinder) isTitle(row sampleRow) bool {
 
 // isUnits reports whether row i, below the header, holds units, a second header or a rule.
 func (f *layoutFinder) isUnits(i int, header sampleRow) bool {
-	row, bracketed := f.rows[i], 0
+	row, bracketed, dashes := f.rows[i], 0, 0
 	if isRule(row.cells) || row.filled > 1 && strings.Trim(strings.Join(row.cells, ""), "-") == "" {
 		return true
 	}
 	for _, cell := range row.cells {
 		if len(cell) >= 3 && (cell[0] == '(' && cell[len(cell)-1] == ')' || cell[0] == '[' && cell[len(cell)-1] == ']') {
 			bracketed++
+		} else if cell == "-" {
+			dashes++
 		}
 	}
 	values, words := f.tally(row)
 	return values == 0 && !slices.Equal(row.cells, header.cells) &&
-		(words >= 2 || words == 1 && (bracketed == row.filled || row.filled == 1)) && f.recurring(i) == 0
+		(words >= 2 || words == 1 && (bracketed == row.filled || row.filled-dashes == 1)) && f.recurring(i) == 0
 }
 
 // recurring counts the cells of row i that later rows of data have in the same column, as no header's are.
@@ -218,7 +241,8 @@ func (f *layoutFinder) startsAgain(i int) bool {
 	const mostDetails, widestDetails = 20, 3
 	for j := i + 2; j < min(len(f.rows), mostDetails) && (f.rows[i].filled <= widestDetails || 2*j < len(f.rows)); j++ {
 		if values, words := f.tally(f.rows[j]); f.rows[j-1].filled == 0 && values == 0 && words > 0 && f.rows[j].filled >= max(2, f.filled) {
-			return !slices.ContainsFunc(f.rows[:i], func(row sampleRow) bool { return slices.Equal(row.cells, f.rows[j].cells) })
+			names := slices.Sorted(slices.Values(f.rows[j].cells))
+			return !slices.ContainsFunc(f.rows[:i], func(row sampleRow) bool { return slices.Equal(slices.Sorted(slices.Values(row.cells)), names) })
 		}
 	}
 	return false
@@ -316,7 +340,12 @@ func (f *layoutFinder) nameColumns(l *layout) {
 	}
 	header := f.rows[l.header]
 	l.written, l.probe = header.cells, slices.Index(header.kinds, wordCell)
-	l.names = slices.Clone(header.cells)
+	l.names, l.words = slices.Clone(header.cells), map[string]bool{}
+	for i, name := range header.cells {
+		if header.kinds[i] == wordCell {
+			l.words[name] = true
+		}
+	}
 	if header.comment && (header.cells[0] != "#" || len(header.cells) > f.width) {
 		l.names = uncommented(header.cells)
 	}

@@ -109,7 +109,7 @@ func (x *nameIndex) notFound(name string) error {
 		return fmt.Errorf("no column %s: the table has no columns", quote(name))
 	}
 	if !slices.ContainsFunc(x.names, func(name string) bool { return strings.TrimRight(name, "0123456789") != "column" }) {
-		return fmt.Errorf("no column %s: the table has no header, so give the column's number, from 1 to %d", quote(name), len(x.names))
+		return fmt.Errorf("no column %s: the table has no header, so give the column's number, from 1 to %d; if the first row does hold names, give --header", quote(name), len(x.names))
 	}
 	nearest, _ := byNearness(name, x.names)
 	nearest = nearest[:min(shown, len(nearest))]

@@ -1,10 +1,12 @@
 package table
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
 	"slices"
+	"unicode"
 )
 
 // A reading is a decision on what the mark in 1,234 or 1.234 does.
@@ -26,6 +28,7 @@ func (t *typer) numberColumn(s *survey, around *surroundings) (*Column, error) {
 			}
 		}
 	}
+	t.noteMixedUnits(s)
 	missing := t.field.markers()
 	column := &Column{numbers: s.values, forms: s.forms}
 	if len(s.words) > 0 || s.times > 0 || missing.numbers != nil || t.thousands[0].thousands || t.thousands[1].thousands {
@@ -48,6 +51,35 @@ func (t *typer) numberColumn(s *survey, around *surroundings) (*Column, error) {
 		}
 	}
 	return column, nil
+}
+
+// noteMixedUnits speaks up where a column's numbers may be on different scales.
+func (t *typer) noteMixedUnits(s *survey) {
+	var currency rune
+	percents := 0
+	for i, a := range s.amounts {
+		if a.percent {
+			percents += s.uses[i]
+		}
+		for _, r := range s.words[i] {
+			if !a.ok || !unicode.Is(unicode.Sc, r) {
+				continue
+			}
+			if currency = cmp.Or(currency, r); r != currency {
+				t.notef("it has amounts in several currencies, which are read as if they were in one")
+				return
+			}
+		}
+	}
+	if percents == 0 || t.field.Fraction {
+		return
+	}
+	for row, f := range s.forms {
+		if v := s.values[row]; f != formWord && v > 0 && v < 1 {
+			t.notef("it has both percent signs and bare fractions; 25%% is read as 25, and 0.25 as 0.25")
+			return
+		}
+	}
 }
 
 // readBarePercents reads a column that has lost its percent signs. A workbook holds 12% as 0.12, and other
@@ -159,7 +191,7 @@ func (t *typer) learnNumbers(s *survey, percent bool) {
 
 // settleMark decides what a doubtful mark does. Rows of earlier chunks are gone, so a guess cannot be taken back.
 func (t *typer) settleMark(mark int, s *survey, around *surroundings) error {
-	now, quiet := t.readMark(mark, around)
+	now, quiet := t.readMark(mark, s, around)
 	before := t.thousands[mark]
 	if before.made && now.sure && now.thousands != before.thousands {
 		return fmt.Errorf("numbers like 1%c234 were read as %s, but those from %s on show otherwise: give --decimal point or --decimal comma",
@@ -190,7 +222,7 @@ func (r reading) example() string {
 
 // readMark weighs, in this order, the user's word, the column, the other columns, the training file and
 // the separator. A guess is quiet if nobody would expect another.
-func (t *typer) readMark(mark int, around *surroundings) (r reading, quiet bool) {
+func (t *typer) readMark(mark int, s *survey, around *surroundings) (r reading, quiet bool) {
 	if t.told.decimal != 0 {
 		return reading{made: true, sure: true, thousands: t.told.decimal != marks[mark]}, true
 	}
@@ -211,6 +243,8 @@ func (t *typer) readMark(mark int, around *surroundings) (r reading, quiet bool)
 		decimal = recalled
 	case around.semicolons && mark == 1:
 		decimal = ','
+	case mark == 0 && s.hasBareHundreds():
+		return reading{made: true, thousands: true}, false
 	}
 	r = reading{made: true, thousands: decimal != marks[mark]}
 	if t.field.Decimal != "" && decimal == recalled {
@@ -220,6 +254,26 @@ func (t *typer) readMark(mark int, around *surroundings) (r reading, quiet bool)
 		return r, !r.thousands && around.proofs[1] > 0 && around.semicolons
 	}
 	return r, !r.thousands && (!around.semicolons || around.proofs[0] > 0)
+}
+
+// hasBareHundreds reports whether the numbers without a mark are those of a column like 990, 1.050, 2.580: all below a
+// thousand, and several above a hundred.
+func (s *survey) hasBareHundreds() bool {
+	hundreds := map[float64]bool{}
+	for row, f := range s.forms {
+		v := s.values[row]
+		if f == formWord && s.isAmount(int(v)) && s.amounts[int(v)].doubt == 0 {
+			v = s.amounts[int(v)].point
+		} else if f != 0 {
+			continue
+		}
+		if v = math.Abs(v); v >= 1000 {
+			return false
+		} else if v >= 100 {
+			hundreds[v] = true
+		}
+	}
+	return len(hundreds) > 1
 }
 
 func (s *survey) firstDoubt(mark int) (text string, row int) {

@@ -2,6 +2,7 @@ package table
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"io"
 	"runtime"
@@ -34,6 +35,8 @@ type Options struct {
 	Encoding string
 	// Separator is one character, or "comma", "semicolon", "tab", "pipe" or "space" (any run of blanks).
 	Separator string
+	// Header says that the first row below any titles holds names, even if they look like data.
+	Header bool
 	// NoHeader says that the first row is data. The columns are then named column1, column2 and so on.
 	NoHeader bool
 
@@ -65,6 +68,9 @@ var formats = []string{"csv", "tsv", "json", "jsonl", "arff", "libsvm", "parquet
 func (o Options) Check() error {
 	if o.Format != "" && !slices.Contains(formats, strings.ToLower(o.Format)) {
 		return fmt.Errorf("unknown --format %s: use one of %s", quote(o.Format), strings.Join(formats, ", "))
+	}
+	if o.Header && o.NoHeader {
+		return errors.New("give --header or --no-header, not both")
 	}
 	if _, err := o.decoder(); err != nil {
 		return err

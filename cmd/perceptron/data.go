@@ -24,6 +24,7 @@ func addDataFlags(cmd *cobra.Command) *open.Options {
 		f.StringVar(&o.Format, "format", "", "`NAME`: csv, tsv, json, jsonl, parquet, xlsx, arff, libsvm or idx")
 		f.StringVar(&o.Encoding, "encoding", "", "`NAME`: the text's encoding, such as latin1 (default: UTF-8)")
 		f.StringVar(&o.Separator, "separator", "", "a `CHARACTER`, or comma, semicolon, tab, pipe or space")
+		f.BoolVar(&o.Header, "header", false, "the first row holds names, even if they look like data")
 		f.BoolVar(&o.NoHeader, "no-header", false, "the first row is data; columns are column1, column2, ...")
 		f.StringVar(&o.Sheet, "sheet", "", "a workbook's `SHEET`, by name or number (default: the first)")
 		f.StringVar(&o.Labels, "labels", "", "the IDX `FILE` with the labels of IDX images")

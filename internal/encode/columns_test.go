@@ -156,7 +156,14 @@ func TestWhichColumnsAreLeftOut(t *testing.T) {
 	if e := fitAll(t, newTable(t, numbers("x", 100, count)), Options{}); e.Layout().Numbers != 1 {
 		t.Errorf("the x of a curve makes %+v", e.Layout())
 	}
-	_, err := Fit(newTable(t, numbers("id", 100, count)), nil, []string{"id"}, Options{})
+	declared, err := numbers("age", 100, count).As(table.Field{Name: "age", Type: table.Number, Declared: true})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if e := fitAll(t, newTable(t, declared, numbers("z", 100, func(i int) int { return i % 7 })), Options{}); e.Layout().Numbers != 2 {
+		t.Errorf("a declared number makes %+v", e.Layout())
+	}
+	_, err = Fit(newTable(t, numbers("id", 100, count)), nil, []string{"id"}, Options{})
 	if err == nil || !strings.Contains(err.Error(), `"id" (row counter)`) {
 		t.Errorf("error = %v", err)
 	}

@@ -80,7 +80,7 @@ func (f *fitter) fitColumns(sources []*table.Column) []*column {
 	scratch := make([][]float64, parallel.Threads(f.options.Threads))
 	parallel.Each(len(scratch), len(sources), func(worker, i int) {
 		scratch[worker] = resized(scratch[worker], len(f.rows))
-		columns[i] = f.fitColumn(sources[i], false, scratch[worker])
+		columns[i] = f.fitColumn(sources[i], sources[i].Field().Declared && sources[i].Type() == table.Number, scratch[worker])
 	})
 
 	// With nothing else to learn from, 1, 2, 3... is the x of a curve and not a row number.

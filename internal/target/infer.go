@@ -74,6 +74,8 @@ func guess(c *table.Column, rows []int32) (task model.Task, doubt string) {
 		}
 	}
 	switch n := len(counts); {
+	case n <= 2 && !whole:
+		return Classification, mergedSpellings(c, rows)
 	case n <= 2:
 		return Classification, ""
 	case len(rows) >= rowsPerCode*n && areCodes(counts):
@@ -82,6 +84,19 @@ func guess(c *table.Column, rows []int32) (task model.Task, doubt string) {
 		return model.Regression, fmt.Sprintf("its %d whole numbers are read as amounts; --task classification reads them as classes", n)
 	}
 	return model.Regression, ""
+}
+
+// mergedSpellings says so if a number has two, since 1.1 and 1.10 may be meant as different codes.
+func mergedSpellings(c *table.Column, rows []int32) string {
+	spellings := map[float64]string{}
+	for _, row := range rows {
+		v, text := c.Numbers()[row], c.Text(int(row))
+		if other, met := spellings[v]; met && other != text {
+			return fmt.Sprintf("%s and %s are read as one class; if they differ, put a letter before each label", other, text)
+		}
+		spellings[v] = text
+	}
+	return ""
 }
 
 func areCodes(counts map[float64]int) bool {

@@ -69,3 +69,10 @@ func TestReadKnowsALabelInAnySpelling(t *testing.T) {
 		}
 	}
 }
+
+func TestTwoSpellingsOfANumberDrawANote(t *testing.T) {
+	data, rows := column(t, "1.1 1.10 1.2")
+	if _, doubt, err := Infer(data.Columns()[1], rows, ""); err != nil || !strings.Contains(doubt, "1.1 and 1.10") {
+		t.Errorf("%q, %v", doubt, err)
+	}
+}

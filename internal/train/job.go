@@ -109,9 +109,12 @@ func (j *Job) fitEncoder() (err error) {
 	}
 	var used []string
 	for _, column := range j.Encoder.Summaries() {
-		if column.LeftOut == "" {
+		switch column.LeftOut {
+		case "":
 			used = append(used, column.Field.Name)
-		} else {
+		case encode.RowCounter:
+			j.Notes = append(j.Notes, Note{Column: column.Field.Name, Message: "left out: row counter (--type COLUMN=number keeps it)"})
+		default:
 			j.Notes = append(j.Notes, Note{Column: column.Field.Name, Message: "left out: " + string(column.LeftOut)})
 		}
 	}
