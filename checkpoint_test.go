@@ -139,3 +139,29 @@ func TestFineTuningCountsNewCategoriesAndClasses(t *testing.T) {
 		t.Errorf("the columns and labels went from %s to %s", want, got)
 	}
 }
+
+func TestFineTuningKeepsOrNamesWhatShapedTheModel(t *testing.T) {
+	data := makeTable("x,z,w,y", 300, 1, func(_ int, r *rand.Rand) []any {
+		x := r.NormFloat64()
+		return []any{x, r.NormFloat64(), 1 + r.Float64(), choose(x > 1, "rare", "usual")}
+	})
+	first := mustTrain(t, data, quick(perceptron.Config{Positive: "usual", Balance: true, Metric: "f1", Weight: "w"}))
+	next := mustTrain(t, data, perceptron.Config{From: first, Epochs: 1}).Training()
+	if c := next.Settings; c.Positive != "usual" || !c.Balance || c.Metric != "f1" {
+		t.Errorf("Positive is %q, Balance %v and Metric %q", c.Positive, c.Balance, c.Metric)
+	}
+	wantNote(t, next.Notes, "", 0, `trained with --weight "w"`)
+	_, err := perceptron.Train(t.Context(), data, perceptron.Config{From: first, Ignore: []string{"z"}})
+	wantError(t, err, `"z"`, "train afresh")
+}
+
+func TestAFinishedModelSurvivesAFailedLastCheckpoint(t *testing.T) {
+	dir := t.TempDir()
+	c := quick(perceptron.Config{Epochs: 2})
+	want := mustTrain(t, shapes(100, 1), c)
+	c.Checkpoint, c.CheckpointEvery = filepath.Join(dir, "checkpoint"), time.Hour
+	c.Progress = func(perceptron.Progress) { _ = os.RemoveAll(dir) }
+	if !bytes.Equal(savedBytes(mustTrain(t, shapes(100, 1), c)), savedBytes(want)) {
+		t.Error("the models differ")
+	}
+}

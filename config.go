@@ -45,6 +45,7 @@ type Config struct {
 	// Shuffle and Scale, and mark1 takes Hidden, for its one layer of random units.
 	Model string `json:"model,omitzero"`
 	// From, if set, is a model to go on training. Its encoder, classes and layers stay, and so does a linear model's rule.
+	// Positive, Balance and Metric carry over.
 	From *Model `json:"-"`
 
 	// Preset is "default", "fast", "best", "plain" or "textbook". The fields from here to Precision override it.
@@ -117,8 +118,9 @@ type Config struct {
 	// TimeLimit, if set, chooses the Members and Epochs that make the best of that time, unless they are set.
 	TimeLimit time.Duration `json:"-"`
 
-	// Memory is the bytes that a process may take in [TrainStream], at least 64 MiB. It sizes the sample and the buffers
-	// in which rows are shuffled, so the model depends on it. To hold garbage to it too, see [runtime/debug.SetMemoryLimit].
+	// Memory is the bytes that a process may take in [TrainStream], at least 64 MiB, or 256 for the perceptron family. It
+	// sizes the sample and the buffers in which rows are shuffled, so the model depends on it. To hold garbage to it too,
+	// see [runtime/debug.SetMemoryLimit].
 	Memory int64 `json:"memory,omitzero"`
 	// Checkpoint, if set, is a file that keeps the whole state of a network's training. It is replaced, atomically, after
 	// each CheckpointEvery of training (30 seconds by default), when the context ends, and at the end.

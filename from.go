@@ -2,6 +2,7 @@ package perceptron
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
 	"slices"
 
@@ -27,6 +28,9 @@ func (c Config) inherit() (Config, error) {
 		unchanged("Scale", scale == deref(old.Scale), deref(old.Scale)),
 		require("Init", c.Init == nil, "the starting weights are those of the model to continue from"),
 	}
+	if c.Positive, c.Balance = cmp.Or(c.Positive, old.Positive), c.Balance || old.Balance && !old.inFamily(); c.Validation == nil || *c.Validation > 0 {
+		c.Metric = cmp.Or(c.Metric, old.Metric)
+	}
 	if c.Hidden, c.Scale = old.Hidden, old.Scale; old.inFamily() {
 		problems = append(problems,
 			keep("LearningRate", &c.LearningRate, old.LearningRate), keep("Margin", &c.Margin, old.Margin),
@@ -38,6 +42,22 @@ func (c Config) inherit() (Config, error) {
 	_, isLinear := model.Of(c.From).Scorer.(*model.Linear)
 	problems = append(problems, require("From", isLinear == old.inFamily(), "its account of its training does not fit its weights"))
 	return c, firstProblem(problems...)
+}
+
+// lapsed notes the settings of the model to continue from that shaped it, and that this training lacks.
+func (c Config) lapsed() (notes []Note) {
+	if c.From == nil {
+		return nil
+	}
+	old := c.From.Training().Settings
+	for _, s := range [][3]string{
+		{"--weight", old.Weight, c.Weight}, {"--group", old.Group, c.Group}, {"--time", old.Time, c.Time}, {"--metric", old.Metric, c.Metric},
+	} {
+		if s[1] != "" && s[2] == "" {
+			notes = append(notes, Note{Message: fmt.Sprintf("the earlier model was trained with %s %q, and this one is not", s[0], s[1])})
+		}
+	}
+	return notes
 }
 
 func keep[T comparable](field string, value *T, old T) *ConfigError {

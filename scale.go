@@ -17,6 +17,8 @@ func (c Config) checkScale() error {
 	inherited, _ := c.inherit() // method reports that
 	return firstProblem(
 		require("Memory", c.Memory == 0 || c.Memory >= train.LeastMemory, "%.3g MiB is too little; the least is %d MiB", float64(c.Memory)/(1<<20), train.LeastMemory>>20),
+		require("Memory", c.Memory == 0 || c.Memory >= train.LeastFamilyMemory || !inherited.inFamily(),
+			"the perceptron family needs at least %d MiB", train.LeastFamilyMemory>>20),
 		require("CheckpointEvery", c.CheckpointEvery >= 0, "must be 0 or more, not %v", c.CheckpointEvery),
 		require("CheckpointEvery", c.CheckpointEvery == 0 || c.Checkpoint != "", "it needs a checkpoint file"),
 		require("Resume", !c.Resume || c.Checkpoint != "", "it needs the checkpoint file to resume from"),

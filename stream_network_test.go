@@ -121,6 +121,8 @@ func TestAStreamedNetworksFaultsAreNamedAndLeaveNothing(t *testing.T) {
 	t.Setenv("TMP", dir)
 	_, err := trainStream(t, text, perceptron.Config{Memory: 1 << 20})
 	wantError(t, err, "Memory", "the least is 64 MiB")
+	_, err = trainStream(t, text, perceptron.Config{Memory: leastMemory, Model: "averaged"})
+	wantError(t, err, "Memory", "at least 256 MiB")
 	_, err = trainStream(t, text, perceptron.Config{Memory: leastMemory, Hidden: []int{2000, 2000}})
 	wantError(t, err, "Memory", "too little for this network")
 	_, err = perceptron.Train(t.Context(), readCSV(text), perceptron.Config{Memory: leastMemory})
@@ -144,4 +146,22 @@ func TestAStreamedNetworksFaultsAreNamedAndLeaveNothing(t *testing.T) {
 	t.Setenv("TMP", filepath.Join(dir, "none"))
 	_, err = trainStream(t, text, quick(perceptron.Config{}))
 	wantError(t, err, "temporary file", "set TMPDIR")
+}
+
+func TestAStreamsSampleMissesNoRareFlag(t *testing.T) {
+	text := makeCSV("x,flag,y", 200_000, 1, func(i int, r *rand.Rand) []any {
+		return []any{r.IntN(100), choose(i >= 100_000 && i%10_000 == 0, 1, 0), r.IntN(2)}
+	})
+	m := must(trainStream(t, text, perceptron.Config{Preset: "plain", Hidden: []int{2}, Epochs: 1, Memory: leastMemory}))
+	if wantNote(t, m.Training().Notes, "", 0, "random sample"); len(m.Columns()) != 2 {
+		t.Errorf("the columns are %v", m.Columns())
+	}
+}
+
+func TestAStreamRefusesNumbersThatTurnToLabels(t *testing.T) {
+	text := makeCSV("x,code,y", 400_000, 1, func(i int, r *rand.Rand) []any {
+		return []any{r.IntN(100), choose(i < 300_000, fmt.Sprint(r.IntN(50)), "late"), r.IntN(2)}
+	})
+	_, err := trainStream(t, text, perceptron.Config{Preset: "plain", Hidden: []int{2}, Epochs: 1, Memory: leastMemory})
+	wantError(t, err, `"code"`, "hold labels", "--type")
 }

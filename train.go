@@ -40,7 +40,7 @@ func trainTable(ctx context.Context, t *table.Table, config Config) (*Model, err
 func conclude(ctx context.Context, config Config, options train.Options, result *train.Result) (*Model, error) {
 	config, _ = config.inherit() // it has passed Check
 	training := newTraining(config, result)
-	training.Continued = config.From != nil
+	training.Continued, training.Notes = config.From != nil, append(training.Notes, config.lapsed()...)
 	options.Method.(method).record(&training, result)
 	m, err := newModel(result.Model, training)
 	if err == nil && result.StopReason == fit.Interrupted {

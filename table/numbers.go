@@ -21,6 +21,11 @@ func (t *typer) numberColumn(s *survey, around *surroundings) (*Column, error) {
 	if t.recalled && s.times > 0 && s.numbers == 0 {
 		return nil, errors.New("it held numbers in training and holds dates here; if those numbers were dates, train with --type COLUMN=date")
 	}
+	const manyLabels = 100
+	if !t.learning && !t.recalled && !t.field.Declared && s.others > manyLabels && s.guessType(t.field.markers()) != Number {
+		return nil, fmt.Errorf("it was read as numbers, but the rows from %s on hold labels: give --type COLUMN=category, or =number to read those as missing",
+			around.places.at(0))
+	}
 	for mark := range marks {
 		if s.marks.doubts[mark] > 0 {
 			if err := t.settleMark(mark, s, around); err != nil {

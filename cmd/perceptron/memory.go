@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"math"
+	"math/bits"
 	"os"
 	"path/filepath"
 	"runtime/debug"
@@ -62,8 +63,9 @@ func availableMemory() int64 {
 }
 
 // automaticBudget is for a table that does not fit in the available memory. More than 2 GiB would hardly be used.
+// It is a power of two, so that a checkpoint resumes on a machine with about the same memory.
 func automaticBudget(available int64) int64 {
-	return min(max(available/4*3/mebibyte, 64), 2048) * mebibyte
+	return mebibyte << (bits.Len64(uint64(min(max(available/4*3/mebibyte, 64), 2048))) - 1)
 }
 
 // mostGrowth is how many times the size of its text a table can take in training: for "a," a hundred indicators.

@@ -12,14 +12,18 @@ import (
 	"github.com/perceptron/perceptron"
 	"github.com/perceptron/perceptron/internal/console"
 	"github.com/perceptron/perceptron/internal/scratch"
+	"github.com/perceptron/perceptron/internal/train"
 	"github.com/perceptron/perceptron/table"
 )
 
 // A trainer trains on rows that are in memory or in a stream.
 type trainer func(context.Context, perceptron.Config) (*perceptron.Model, error)
 
+// validationShare is how many times the budget must hold the text of a validation file.
+const validationShare = 16
+
 // prepareTraining reads the table into memory, unless it is to be streamed. Call done when training is over.
-func (a *app) prepareTraining(ctx context.Context, s *settings, names []string) (train trainer, done func(), err error) {
+func (a *app) prepareTraining(ctx context.Context, s *settings, names []string) (_ trainer, done func(), err error) {
 	done = func() {}
 	if err := a.checkSettings(s); err != nil {
 		return nil, done, err
@@ -36,6 +40,10 @@ func (a *app) prepareTraining(ctx context.Context, s *settings, names []string) 
 		if err != nil {
 			return nil, done, err
 		}
+	}
+	if held := textBytes([]string{s.validationFile}); c.Memory > 0 && held > c.Memory/validationShare {
+		return nil, done, usageErrorf("--validation-file stays in memory, and %s is too large for a budget of %s; give a smaller one, or --memory %s",
+			s.validationFile, inMebibytes(float64(c.Memory)), inMebibytes(float64(held*validationShare)))
 	}
 	if streaming {
 		open := func() (*table.Reader, error) { return a.openTable(ctx, *s.data, names...) }
@@ -126,7 +134,9 @@ func (a *app) streams(ctx context.Context, s *settings, names []string, settled 
 	switch {
 	case settled || family && isLongAndSparse(reader, first):
 	case need > float64(available)*0.8:
-		s.config.Memory = automaticBudget(available)
+		if s.config.Memory = automaticBudget(available); family {
+			s.config.Memory = max(s.config.Memory, train.LeastFamilyMemory)
+		}
 		holdMemory(s.config.Memory)
 		a.note(fmt.Sprintf("the table would take about %s of the %s of memory here, so it is streamed, as with --memory %s",
 			inMebibytes(need), inMebibytes(float64(available)), inMebibytes(float64(s.config.Memory))))

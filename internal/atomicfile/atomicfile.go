@@ -6,10 +6,13 @@ import (
 	"bufio"
 	"crypto/rand"
 	"errors"
+	"fmt"
+	"hash/crc32"
 	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 )
 
 // Write replaces the file at path with what write produces. If write fails, the old file stays.
@@ -30,6 +33,24 @@ func isTemporary(path string) bool {
 	return matched
 }
 
+// temporaryPrefix tells one file's temporaries from another's, in a name that is never too long.
+func temporaryPrefix(path string) string {
+	return fmt.Sprintf(".perceptron-%08x-", crc32.ChecksumIEEE([]byte(filepath.Base(path))))
+}
+
+// RemoveLeftovers deletes what killed writers of path left behind. No other process may be writing it.
+func RemoveLeftovers(path string) {
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		path = target
+	}
+	entries, _ := os.ReadDir(filepath.Dir(path))
+	for _, entry := range entries {
+		if name := entry.Name(); isTemporary(name) && strings.HasPrefix(name, temporaryPrefix(path)) {
+			_ = os.Remove(filepath.Join(filepath.Dir(path), name))
+		}
+	}
+}
+
 func replace(path string, write func(io.Writer) error) error {
 	old, err := os.Stat(path)
 	if err == nil && !old.Mode().IsRegular() {
@@ -40,7 +61,7 @@ func replace(path string, write func(io.Writer) error) error {
 	}
 	dir := filepath.Dir(path)
 	// os.CreateTemp would ignore the umask.
-	temporary := filepath.Join(dir, ".perceptron-"+rand.Text()+".tmp")
+	temporary := filepath.Join(dir, temporaryPrefix(path)+rand.Text()+".tmp")
 	file, err := os.OpenFile(temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 	if err != nil {
 		return err

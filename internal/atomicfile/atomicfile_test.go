@@ -76,3 +76,16 @@ func TestErrorsNameTheCallersPath(t *testing.T) {
 		t.Error("a directory was replaced")
 	}
 }
+
+func TestLeftoversOfOtherFilesStay(t *testing.T) {
+	dir := t.TempDir()
+	for _, name := range []string{"a", "b"} {
+		if err := os.WriteFile(filepath.Join(dir, temporaryPrefix(name)+"x.tmp"), nil, 0o666); err != nil {
+			t.Fatal(err)
+		}
+	}
+	RemoveLeftovers(filepath.Join(dir, "a"))
+	if left, err := os.ReadDir(dir); err != nil || len(left) != 1 || left[0].Name() != temporaryPrefix("b")+"x.tmp" {
+		t.Errorf("left %v, %v", left, err)
+	}
+}

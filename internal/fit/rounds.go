@@ -31,7 +31,10 @@ func (r *run) trainInRounds(ctx context.Context) error {
 			err = r.shareMembers()
 		}
 		if err == nil {
-			err = r.save()
+			// A finished training is worth more than its last checkpoint, and the one before still resumes.
+			if failure := r.save(); working > 0 {
+				err = failure
+			}
 		}
 		if err != nil || last {
 			return err

@@ -138,13 +138,18 @@ func TestInterruptionKeepsWhatWasLearned(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
 	job := newJob(t, "default", quadrants(200, 0), 20)
+	job.Recipe.Members, job.Members = 1, job.Members[:1] // of two, one may finish before the other starts
 	job.Progress = func(p Progress) {
 		if p.Epoch >= 2 {
 			cancel()
 		}
 	}
-	if result, err := Run(ctx, job); err != nil || result.StopReason != Interrupted || result.Epochs >= job.Recipe.Epochs {
-		t.Errorf("got %+v and %v", result, err)
+	result, err := Run(ctx, job)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if result.StopReason != Interrupted || result.Epochs >= job.Recipe.Epochs {
+		t.Errorf("got %s after %d epochs", result.StopReason, result.Epochs)
 	}
 	if _, err := Run(ctx, job); !errors.Is(err, context.Canceled) {
 		t.Errorf("before the first epoch: got %v", err)

@@ -18,6 +18,8 @@ const (
 	reserve = 56 * mebibyte
 	// LeastMemory is the smallest budget.
 	LeastMemory = 64 * mebibyte
+	// LeastFamilyMemory is that of the perceptron family, whose sample and blocks have fixed sizes.
+	LeastFamilyMemory = 256 * mebibyte
 
 	usualBudget, largestSample = 512 * mebibyte, 256 * mebibyte
 	// With fewer blocks, a window of a sorted table is too unlike the whole.

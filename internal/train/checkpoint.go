@@ -126,6 +126,7 @@ func (j *Job) checkpoints(recipe *fit.Recipe, now facts) (*fit.Checkpoints, erro
 	}
 	from := make([][]byte, recipe.Members)
 	if group.Rank() == 0 {
+		atomicfile.RemoveLeftovers(c.Path)
 		then, members, err := c.load()
 		if err != nil {
 			return nil, err

@@ -30,9 +30,14 @@ func hashOf(data []byte) string { return fmt.Sprintf("%s%08x", hashed, crc32.Che
 // changes a preset can still tell how an older checkpoint must go on.
 const recipeFact = "this version's recipe"
 
+const ranksFact = "the number of ranks that share the rows"
+
 // changes lists the differences, or returns "".
 func (f facts) changes(other facts, ownVerb, otherVerb string) string {
 	const mostShown = 6
+	if a, b := cmp.Or(f[ranksFact], "1"), cmp.Or(other[ranksFact], "1"); a != b { // then the digests differ too
+		return fmt.Sprintf("%s %s %s and %s %s", ranksFact, ownVerb, a, otherVerb, b)
+	}
 	var valued, differing []string
 	names := slices.Sorted(slices.Values(slices.Concat(slices.Collect(maps.Keys(f)), slices.Collect(maps.Keys(other)))))
 	for _, name := range slices.Compact(names) {
@@ -88,7 +93,7 @@ func (j *Job) facts(recipe *fit.Recipe, rows digest) (facts, error) {
 		f["--from"] = hashOf(sum.Sum(nil))
 	}
 	if group := j.Options.sharing(); group != nil {
-		f["the number of ranks that share the rows"] = fmt.Sprint(group.Size())
+		f[ranksFact] = fmt.Sprint(group.Size())
 	}
 	return f, f.agree(j.Options.Cluster)
 }

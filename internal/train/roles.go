@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 
+	"github.com/perceptron/perceptron/internal/model"
 	"github.com/perceptron/perceptron/table"
 )
 
@@ -53,10 +54,27 @@ func (d *Data) findColumns(roles Roles) (roleColumns, error) {
 			d.Inputs = append(d.Inputs, c.Name())
 		}
 	}
+	if failure == nil && roles.From != nil {
+		failure = d.checkFrozenInputs(roles.From, taken)
+	}
 	if failure == nil && len(d.Inputs) == 0 {
 		failure = errors.New("the table has no column to predict from")
 	}
 	return columns, failure
+}
+
+// checkFrozenInputs refuses a role that would take a column from a model which goes on using it.
+func (d *Data) checkFrozenInputs(from *model.Model, roles map[string]string) error {
+	for _, input := range from.Encoder.Summaries() {
+		c, err := d.Table.Find(input.Field.Name)
+		if err != nil || input.LeftOut != "" {
+			continue
+		}
+		if role := roles[c.Name()]; role != "" && role != "the time" {
+			return fmt.Errorf("column %q cannot be %s: the model to continue from has it as an input; train afresh to change that", c.Name(), role)
+		}
+	}
+	return nil
 }
 
 func (d *Data) defaultTarget(taken map[string]string) string {

@@ -8,7 +8,6 @@ import (
 	"slices"
 
 	"github.com/perceptron/perceptron/internal/cluster"
-	"github.com/perceptron/perceptron/internal/model"
 	"github.com/perceptron/perceptron/internal/target"
 	"github.com/perceptron/perceptron/table"
 )
@@ -19,6 +18,8 @@ type networkStream struct {
 	network *Network
 	budget  budget
 	watches []*labelWatch
+	variety varietyWatch
+	favours int     // rare rows that the sample has taken without a lot
 	digest  *digest // nil unless needed
 
 	usable  int     // of all ranks, as the first reading counts them
@@ -121,6 +122,8 @@ func (s *networkStream) surveyChunk(chunk *table.Table) (err error) {
 		}
 		s.watches[i].turnTo(column(chunk, name))
 	}
+	s.variety.turnTo(chunk)
+	mostFavours := s.budget.sampleBytes() / 8 / (bytesPerRow + 2*bytesPerCell*len(chunk.Columns()))
 	for row := range chunk.Rows() {
 		usable, needed := weights == nil || weights[row] > 0, false
 		for _, w := range s.watches {
@@ -129,49 +132,19 @@ func (s *networkStream) surveyChunk(chunk *table.Table) (err error) {
 		if !usable {
 			continue
 		}
+		rare := s.favours < mostFavours && s.variety.isRare(row)
 		for _, w := range s.watches {
-			needed = w.isNew(row) || needed
+			met := w.meet(row)
+			needed, rare = needed || met == 0, rare || met < rareRows
+		}
+		if rare && !needed && s.favours < mostFavours {
+			needed, s.favours = true, s.favours+1
 		}
 		s.sample.offer(chunk, row, s.rows+int64(row), needed)
 		s.usable++
 	}
 	s.rows += int64(chunk.Rows())
 	return nil
-}
-
-// A labelWatch finds the first row of each of a target's labels, so that the sample lacks no class, however rare.
-type labelWatch struct {
-	room    int // once it has seen that many, the target has no classes
-	numbers map[float64]bool
-	labels  map[string]bool
-	column  *table.Column
-	seen    []bool // by the column's codes
-}
-
-func newLabelWatch(c *table.Column, roles Roles) *labelWatch {
-	w := &labelWatch{room: model.MaxLabels + 1, numbers: map[float64]bool{}, labels: map[string]bool{}}
-	switch {
-	case roles.From != nil || roles.Task == model.Regression:
-		w.room = 2 // shows that there is something to learn
-	case roles.Task == "" && c.Numbers() != nil:
-		w.room = target.MostCodes + 1
-	}
-	return w
-}
-
-func (w *labelWatch) turnTo(c *table.Column) { w.column, w.seen = c, make([]bool, len(c.Levels())) }
-
-func (w *labelWatch) isNew(row int) bool {
-	before := len(w.numbers) + len(w.labels)
-	switch c := w.column; {
-	case before >= w.room || c.Missing(row):
-	case c.Numbers() != nil:
-		w.numbers[c.Numbers()[row]] = true
-	case c.Codes() != nil && !w.seen[c.Codes()[row]]:
-		code := c.Codes()[row]
-		w.seen[code], w.labels[table.Key(c.Levels()[code])] = true, true
-	}
-	return len(w.numbers)+len(w.labels) > before
 }
 
 // addNotes adds up the rows of notes that say the same.
