@@ -29,8 +29,9 @@ func plain(rows int) Recipe {
 		Optimizer: graph.Adam, LearningRate: 0.003, Schedule: Cosine, Momentum: 0.9, Memory: 0.999, Precision: Float32,
 		BatchSize: 128, Shuffle: true, Validation: 0.1,
 	}
-	r.Epochs = max(60, r.epochsFor(rows, 1000))
-	r.Patience = r.Epochs / 3
+	// A long table gets fewer than 60 epochs, or it would overfit, and stop early, before the rate has fallen.
+	r.Epochs = max(10, r.epochsFor(rows, 1000), min(60, r.epochsFor(rows, 5000)))
+	r.Patience = max(20, r.Epochs/3)
 	return r
 }
 
